@@ -1,0 +1,11 @@
+/** Something wrong in an app, at the place where its author can fix it. */
+export interface Problem {
+  path: string;
+  /** Counted from 1. A problem with a whole file is on line 1. */
+  line: number;
+  message: string;
+}
+
+export function describeProblem({ path, line, message }: Problem): string {
+  return `${path}:${line}: ${message}`;
+}
