@@ -24,7 +24,9 @@ export const invalid = (body) =>
 // Results are matched with calls by name and order, as ids are optional here.
 function readPart({ text, functionCall: call, functionResponse: result, thoughtSignature: signature }) {
   if (call) return { signature, call: { id: call.name, name: call.name, text: asText(call.args) } };
-  return result ? { result: { id: result.name, text: asText(result.response.content) } } : { signature, text };
+  return result
+    ? { result: { id: result.name, text: asText(result.response.content ?? result.response.error) } }
+    : { signature, text };
 }
 
 export const read = (body) => ({

@@ -1,0 +1,108 @@
+import {
+  type AssistantModelMessage,
+  type FinishReason,
+  jsonSchema,
+  type LanguageModelUsage,
+  type ModelMessage,
+  streamText,
+} from 'ai';
+import type { ModelSettings } from '../../core/model-settings.ts';
+import type { AgentTool } from '../types.ts';
+import { brokenOff, type Fault, faultOf, stalled } from './faults.ts';
+import type { Limits } from './limits.ts';
+import { connect } from './providers.ts';
+import type { ToolCall } from './tools.ts';
+
+// The SDK's only switch for this is a global.
+globalThis.AI_SDK_LOG_WARNINGS = false;
+
+export interface ModelRequest {
+  settings: ModelSettings;
+  system: string;
+  messages: ModelMessage[];
+  tools: AgentTool[];
+  limits: Limits;
+  signal: AbortSignal;
+}
+
+/** Why none of a reply may be acted on. */
+export type Flaw = 'length' | 'content-filter' | 'malformed';
+
+export interface Reply {
+  model: string;
+  text: string;
+  calls: ToolCall[];
+  flaw?: Flaw;
+  /** The reply as the provider wants it back, reasoning signatures included. */
+  message?: AssistantModelMessage;
+  usage: LanguageModelUsage;
+}
+
+/** A reply is whole only if the provider says so: a stream that just ends may have lost anything. */
+function verdictOf(finish: FinishReason, raw = ''): Flaw | 'whole' | 'unfinished' {
+  if (finish === 'length' || finish === 'content-filter') return finish;
+  if (raw === 'MALFORMED_FUNCTION_CALL') return 'malformed';
+  // Some compatible servers have their own word for a normal end.
+  const isWhole = finish === 'stop' || finish === 'tool-calls' || /^(eos|eos_token|end_turn|stop)$/i.test(raw);
+  return isWhole ? 'whole' : 'unfinished';
+}
+
+/** Providers refuse a conversation with blank text in it, though their models write some. */
+function messageToKeep(messages: ModelMessage[]): AssistantModelMessage | undefined {
+  const message = messages.find((candidate) => candidate.role === 'assistant');
+  if (!message || typeof message.content === 'string') return message;
+  const content = message.content.filter((part) => part.type !== 'text' || part.text.trim());
+  return content.some(({ type }) => type !== 'reasoning') ? { ...message, content } : undefined;
+}
+
+/** One streamed request to one model. It runs no tool, and throws only the signal's reason. */
+export async function callModel(request: ModelRequest, model: string): Promise<Reply | { fault: Fault }> {
+  const { settings, signal } = request;
+  const connection = await connect(settings, model);
+  const attempt = new AbortController();
+  const silence = setTimeout(() => attempt.abort(), request.limits.stallMs);
+  try {
+    const result = streamText({
+      ...connection,
+      instructions: request.system,
+      messages: request.messages,
+      tools: Object.fromEntries(
+        request.tools.map(({ name, description, inputSchema }) => [
+          name,
+          { description, inputSchema: jsonSchema(inputSchema) },
+        ]),
+      ),
+      abortSignal: AbortSignal.any([signal, attempt.signal]),
+      maxRetries: 0,
+      // Every chunk is a sign of life, even one that carries no output.
+      include: { rawChunks: true },
+      // Errors are read from the stream below; by default they would also be printed.
+      onError: () => {},
+    });
+    for await (const part of result.stream) {
+      silence.refresh();
+      if (part.type === 'error') throw part.error;
+    }
+    const { text, toolCalls, finishReason, rawFinishReason, usage, response } = await result.finalStep;
+    const verdict = verdictOf(finishReason, rawFinishReason);
+    if (verdict === 'unfinished') return { fault: brokenOff };
+    return {
+      model,
+      text,
+      calls: toolCalls.map((call) => ({
+        id: call.toolCallId,
+        name: call.toolName,
+        input: call.invalid ? undefined : call.input,
+      })),
+      flaw: verdict === 'whole' ? undefined : verdict,
+      message: messageToKeep(response.messages),
+      usage,
+    };
+  } catch (error) {
+    signal.throwIfAborted();
+    return { fault: attempt.signal.aborted ? stalled : faultOf(error, settings.key) };
+  } finally {
+    clearTimeout(silence);
+    attempt.abort();
+  }
+}

@@ -1,0 +1,62 @@
+import type { AgentTask } from '../types.ts';
+
+const mostFilesSearched = 200;
+const mostFilesShown = 5;
+const mostBytesShown = 16_000;
+
+/** Where most changes to an app begin. */
+const startingPoint = /^src\/(App|pages\/(home|index))\.[jt]sx$/i;
+/** Stock components, lock files, drawings and hidden files: rarely what an instruction means, unless it names one. */
+const background = /(^|\/)(components\/ui\/|\.)|[-.]lock(\.\w+)?$|\.svg$/;
+
+const wordsOf = (text: string) =>
+  new Set(
+    text
+      .normalize('NFC')
+      .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]{3,}/gu),
+  );
+
+function pathScore(path: string, instruction: string, wanted: Set<string>): number {
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  if (instruction.includes(path)) return 100;
+  if (instruction.includes(name)) return 50;
+  const shared = wordsOf(name.replace(/\.\w+$/, '')).intersection(wanted).size;
+  return shared * 3 + (startingPoint.test(path) ? 2 : 0) - (background.test(path) ? 2 : 0);
+}
+
+/** The project's files, those whose paths best fit the instruction first. */
+export function rankFiles({ files, instruction }: AgentTask) {
+  const wanted = wordsOf(instruction);
+  return files
+    .map((file) => ({ ...file, score: pathScore(file.path, instruction, wanted) }))
+    .sort((a, b) => b.score - a.score);
+}
+
+/** The few files that the instruction most likely concerns, each whole, so that a small change needs no reading. */
+export async function likelyFiles(task: AgentTask): Promise<{ path: string; text: string }[]> {
+  const wanted = wordsOf(task.instruction);
+  const candidates = rankFiles(task).filter(({ bytes, score }) => bytes <= mostBytesShown && score >= 0);
+  const read = await Promise.all(
+    candidates.slice(0, mostFilesSearched).map(async (file) => {
+      const text = await task.readText(file.path);
+      return text === undefined ? [] : [{ ...file, text, shared: wordsOf(text).intersection(wanted) }];
+    }),
+  );
+  const files = read.flat();
+  // A word says the more, the fewer files hold it.
+  for (const word of wanted) {
+    const holders = files.filter(({ shared }) => shared.has(word));
+    for (const file of holders) file.score += 2 / holders.length;
+  }
+  const shown = [];
+  let room = mostBytesShown;
+  for (const { path, text, bytes, score } of files.sort((a, b) => b.score - a.score)) {
+    if (score <= 0 || shown.length === mostFilesShown) break;
+    if (bytes > room) continue;
+    shown.push({ path, text });
+    room -= bytes;
+  }
+  return shown;
+}
