@@ -1,5 +1,6 @@
 import { BrowserRouter, Route, Routes } from 'react-router-dom';
 import { Layout } from '@/components/Layout';
+import { ScrollToTop } from '@/components/ScrollToTop';
 import Home from '@/pages/Home';
 import NotFound from '@/pages/NotFound';
 import Spin from '@/pages/Spin';
@@ -7,6 +8,7 @@ import Spin from '@/pages/Spin';
 export default function App() {
   return (
     <BrowserRouter>
+      <ScrollToTop />
       <Routes>
         <Route element={<Layout />}>
           <Route path="/" element={<Home />} />

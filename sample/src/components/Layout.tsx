@@ -8,7 +8,7 @@ const pages = [
 
 export function Layout() {
   return (
-    <div className="min-h-dvh overflow-x-clip bg-radial-[at_75%_0%] from-primary/15 to-transparent to-60%">
+    <div className="min-h-dvh overflow-x-clip bg-radial-[circle_at_75%_0%] from-primary/15 to-transparent to-60%">
       <header className="mx-auto flex max-w-5xl items-center justify-between px-5 py-4">
         <Link to="/" className="flex items-center gap-2.5 font-semibold tracking-tight">
           <img src="/icon.svg" alt="" className="size-8" />

@@ -12,6 +12,11 @@ function rimPoint(degrees: number) {
   return `${100 * Math.cos(radians)} ${100 * Math.sin(radians)}`;
 }
 
+/** One of five chart colours. The last slice touches the first, so it never repeats that one. */
+function colourOf(index: number, count: number) {
+  return index === count - 1 && index % 5 === 0 ? 3 : (index % 5) + 1;
+}
+
 export function Wheel({ choices, rotation = 0, onStop }: WheelProps) {
   const slice = 360 / choices.length;
   // Two arcs, because one arc cannot draw the whole circle that a lone choice needs.
@@ -31,13 +36,13 @@ export function Wheel({ choices, rotation = 0, onStop }: WheelProps) {
             <path
               d={wedge}
               className="stroke-card"
-              fill={`color-mix(in oklab, var(--chart-${(index % 5) + 1}) 32%, var(--card))`}
+              fill={`color-mix(in oklab, var(--chart-${colourOf(index, choices.length)}) 32%, var(--card))`}
             />
             <text
-              x="92"
+              x="88"
               textAnchor="end"
               dominantBaseline="central"
-              fontSize={Math.min(10, 100 / choice.length)}
+              fontSize={Math.min(10, 96 / choice.length)}
               className="fill-foreground font-semibold"
             >
               {choice}
@@ -48,7 +53,7 @@ export function Wheel({ choices, rotation = 0, onStop }: WheelProps) {
       <div className="absolute top-1/2 left-1/2 grid size-1/6 -translate-1/2 place-items-center rounded-full bg-card text-primary shadow-md">
         <Sparkle className="size-1/2 fill-current" />
       </div>
-      <div className="absolute top-1/2 -right-1.5 size-7 -translate-y-1/2 rotate-45 rounded-full rounded-bl-none bg-primary shadow-md" />
+      <div className="absolute top-1/2 -right-2 size-6 -translate-y-1/2 rotate-45 rounded-full rounded-bl-none bg-primary shadow-md" />
     </div>
   );
 }

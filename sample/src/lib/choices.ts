@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'react';
+import { useState } from 'react';
 
 export const dinners = ['Tacos', 'Ramen', 'Pizza', 'Curry', 'Falafel', 'Dumplings', 'Pancakes', 'Soup'];
 
@@ -9,6 +9,12 @@ export function useChoices() {
   const [choices, setChoices] = useState<string[]>(
     () => JSON.parse(localStorage.getItem(storageKey) ?? 'null') ?? dinners,
   );
-  useEffect(() => localStorage.setItem(storageKey, JSON.stringify(choices)), [choices]);
-  return [choices, setChoices] as const;
+
+  // Saved only on a change, so that new defaults still reach someone who has only looked.
+  function save(next: string[]) {
+    setChoices(next);
+    localStorage.setItem(storageKey, JSON.stringify(next));
+  }
+
+  return [choices, save] as const;
 }

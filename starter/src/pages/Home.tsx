@@ -2,7 +2,7 @@ import { Sparkles } from 'lucide-react';
 
 export default function Home() {
   return (
-    <main className="grid min-h-dvh place-items-center bg-radial-[at_50%_0%] from-primary/15 to-transparent to-70% px-6 py-16">
+    <main className="grid min-h-dvh place-items-center bg-radial-[circle_at_50%_0%] from-primary/15 to-transparent to-70% px-6 py-16">
       <div className="max-w-xl text-center">
         <div className="mx-auto grid size-16 place-items-center rounded-2xl bg-primary text-primary-foreground shadow-xl shadow-primary/25">
           <Sparkles className="size-8" />

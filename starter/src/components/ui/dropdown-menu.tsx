@@ -1,4 +1,4 @@
-import { Check, ChevronRight, Dot } from 'lucide-react';
+import { Check, ChevronRight, Circle } from 'lucide-react';
 import { DropdownMenu as Primitive } from 'radix-ui';
 import type { ComponentProps } from 'react';
 import { cn } from '@/lib/utils';
@@ -49,7 +49,7 @@ export function DropdownMenuRadioItem({ className, children, ...props }: Compone
   return (
     <Primitive.RadioItem className={cn(menuItem, 'pl-8', className)} {...props}>
       <Primitive.ItemIndicator className="absolute left-2">
-        <Dot strokeWidth={8} />
+        <Circle className="scale-50 fill-current" />
       </Primitive.ItemIndicator>
       {children}
     </Primitive.RadioItem>
