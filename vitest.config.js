@@ -1,5 +1,19 @@
 import { defineConfig } from 'vitest/config';
 
+const serverTests = 'test/server/**/*.test.js';
+const project = (name, test) => ({ extends: true, test: { name, ...test } });
+
 export default defineConfig({
-  test: { include: ['test/**/*.test.js'], testTimeout: 60_000, hookTimeout: 60_000, maxWorkers: 3 },
+  test: {
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    maxWorkers: 3,
+    projects: [
+      project('parts', { include: ['test/**/*.test.js'], exclude: [serverTests] }),
+      project('sqlite', { include: [serverTests] }),
+      ...(process.env.TEST_POSTGRES_URL
+        ? [project('postgres', { include: [serverTests], env: { TEST_ENGINE: 'postgres' } })]
+        : []),
+    ],
+  },
 });

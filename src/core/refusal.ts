@@ -14,7 +14,6 @@ export const refusalStatus = {
   rate_limited: 429,
   internal: 500,
   no_model: 503,
-  model_failed: 502,
   unavailable: 503,
 } as const;
 

@@ -30,3 +30,46 @@ export function changedPaths(before: Tree, after: Tree): string[] {
   for (const path of before.keys()) if (!after.has(path)) paths.push(path);
   return paths.sort();
 }
+
+/** Files together with the way to their content. */
+export interface Files {
+  tree: Tree;
+  read: ReadContents;
+}
+
+export async function readOne(read: ReadContents, hash: string): Promise<Uint8Array> {
+  const content = (await read([hash])).get(hash);
+  if (!content) throw new Error(`The content ${hash} is missing.`);
+  return content;
+}
+
+/** Reads from `known` where it can, and from `read` otherwise. */
+export function readThrough(known: Contents, read: ReadContents): ReadContents {
+  return async (hashes) => {
+    const contents = new Map(await read(hashes.filter((hash) => !known.has(hash))));
+    for (const hash of hashes) {
+      const content = known.get(hash);
+      if (content) contents.set(hash, content);
+    }
+    return contents;
+  };
+}
+
+/** Every file in path order, read a few megabytes at a time so that memory stays bounded. */
+export async function* eachFile({ tree, read }: Files): AsyncGenerator<[path: string, content: Uint8Array]> {
+  const pending = sortedEntries(tree);
+  while (pending.length > 0) {
+    let bytes = 0;
+    const last = pending.findIndex(([, ref]) => {
+      bytes += ref.bytes;
+      return bytes > 4_000_000;
+    });
+    const batch = pending.splice(0, last === -1 ? pending.length : last + 1);
+    const contents = await read(batch.map(([, ref]) => ref.hash));
+    for (const [path, ref] of batch) yield [path, contents.get(ref.hash) as Uint8Array];
+  }
+}
+
+export function sortedEntries(tree: Tree): [path: string, ref: FileRef][] {
+  return [...tree].sort(([a], [b]) => (a < b ? -1 : 1));
+}

@@ -1,0 +1,83 @@
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { createBuilder } from '../build/builder.ts';
+import { createAddresses } from '../core/addresses.ts';
+import { describeProblem } from '../core/problem.ts';
+import type { Settings } from '../core/settings.ts';
+import { reachWarning } from '../hosting/reach.ts';
+import { readTemplate } from '../projects/templates.ts';
+import { listen } from '../server/listen.ts';
+import { formatVersion } from '../store/migrate.ts';
+import { openStore } from '../store/store.ts';
+import { describeModel } from './model.ts';
+
+/** `note` is worth knowing, and Setherion runs regardless. A check that throws has found something to fix. */
+type Finding = { ok: string } | { note: string };
+
+const checks: Record<string, (settings: Settings) => Promise<Finding>> = {
+  async Storage(settings) {
+    const store = await openStore(settings);
+    await store.close();
+    const engine = store.engine === 'sqlite' ? 'SQLite' : 'Postgres';
+    return { ok: `${engine} in format ${formatVersion}, with the data folder ${settings.dataDir}.` };
+  },
+
+  async Port({ host, port }) {
+    const probe = createServer();
+    try {
+      await listen(probe, host, port);
+      probe.close();
+      return { ok: `Port ${port} is free.` };
+    } catch (error) {
+      if (await isSetherion(host, port)) return { ok: `Setherion is running on port ${port}.` };
+      throw error;
+    }
+  },
+
+  async Builds({ dataDir }) {
+    const builder = createBuilder({ cacheDir: join(dataDir, 'cache') });
+    const { tree, added } = readTemplate('starter', 'Check');
+    const { problems } = await builder.build({ files: tree, read: async () => added }).finally(() => builder.close());
+    if (problems[0])
+      throw new Error(`The starter does not build (${describeProblem(problems[0])}): install Setherion again.`);
+    return { ok: 'The starter builds.' };
+  },
+
+  async Addresses(settings) {
+    const addresses = createAddresses(settings);
+    const note = await reachWarning(addresses);
+    return note ? { note } : { ok: `Apps are served at ${addresses.appUrl('*')}.` };
+  },
+
+  Model: async ({ model }) => (model ? { ok: describeModel(model) } : { note: describeModel(model) }),
+};
+
+async function isSetherion(host: string, port: number): Promise<boolean> {
+  const address = host.includes(':') ? `[${host}]` : host;
+  return fetch(`http://${address}:${port}/api/mcp`, { method: 'POST', signal: AbortSignal.timeout(2000) }).then(
+    ({ headers }) => headers.get('www-authenticate')?.includes('realm="Setherion"') === true,
+    () => false,
+  );
+}
+
+export async function doctor(readSettings: () => Settings): Promise<void> {
+  const print = (verdict: string, name: string, sentence: string) =>
+    console.log(`${verdict.padEnd(6)}${name.padEnd(11)}${sentence}`);
+
+  async function report(name: string, check: () => Promise<Finding>): Promise<boolean> {
+    try {
+      const finding = await check();
+      if ('ok' in finding) print('ok', name, finding.ok);
+      else print('note', name, finding.note);
+      return true;
+    } catch (error) {
+      print('FIX', name, (error as Error).message);
+      process.exitCode = 1;
+      return false;
+    }
+  }
+
+  print('ok', 'Node', process.version);
+  if (!(await report('Settings', async () => readSettings() && { ok: 'Every setting is valid.' }))) return;
+  for (const [name, check] of Object.entries(checks)) await report(name, () => check(readSettings()));
+}

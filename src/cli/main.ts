@@ -1,0 +1,38 @@
+import { Command } from 'commander';
+import { productVersion } from '../core/package-root.ts';
+import { Refusal } from '../core/refusal.ts';
+import { loadEnvironment, readSettings } from '../core/settings.ts';
+
+const settings = () => readSettings(loadEnvironment(process.cwd()));
+
+// Each command loads its own code, so that none pays for another's.
+const program = new Command('setherion')
+  .description('A self-hosted AI app builder. Settings are SETHERION_* variables, or a .env file.')
+  .version(productVersion)
+  .showHelpAfterError('Run "setherion --help" for the commands.');
+
+program
+  .command('serve')
+  .description('run the server (the default)')
+  .action(async () => (await import('./serve.ts')).serve(settings()));
+
+program
+  .command('key')
+  .description('manage API keys')
+  .command('create')
+  .description("print a new API key: the owner's, or another account's")
+  .option('--email <email>', 'the account, which is made if it is new')
+  .action(async ({ email }: { email?: string }) => (await import('./key.ts')).printNewKey(settings(), email));
+
+program
+  .command('doctor')
+  .description('check the settings and the machine, and say what to fix')
+  .action(async () => (await import('./doctor.ts')).doctor(settings));
+
+try {
+  const words = process.argv.slice(2);
+  await program.parseAsync(words.length > 0 ? words : ['serve'], { from: 'user' });
+} catch (error) {
+  console.error(error instanceof Refusal ? error.message : `Setherion stopped on an error of its own: ${error}`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,39 @@
+import { isIP } from 'node:net';
+import type { Settings } from './settings.ts';
+
+export interface Addresses {
+  /** The platform's origin. */
+  url: string;
+  mcpUrl: string;
+  /** The platform's host name less `www.`, if it has one. */
+  bareHostname?: string;
+  /** The domain that apps' labels stand under. */
+  appsDomain: string;
+  /** Labels that no app may take. */
+  reservedLabels: ReadonlySet<string>;
+  appUrl(label: string): string;
+  /** What stands before the apps' domain in a host name; undefined for the platform and for foreign names. */
+  labelOf(hostname: string): string | undefined;
+}
+
+export function createAddresses(settings: Pick<Settings, 'url' | 'appsUrl' | 'port'>): Addresses {
+  const platform = new URL(settings.url ?? `http://localhost:${settings.port}`);
+  // A numeric address has no subdomains.
+  const defaultAppsUrl = isIP(platform.hostname.replace(/^\[|\]$/g, ''))
+    ? `http://*.localhost:${settings.port}`
+    : `${platform.protocol}//*.${platform.host.replace(/^www\./, '')}`;
+  const appsUrl = settings.appsUrl ?? defaultAppsUrl;
+  const suffix = new URL(appsUrl.replace('*', 'x')).hostname.slice(1);
+  const labelUnder = (hostname: string) => (hostname.endsWith(suffix) ? hostname.slice(0, -suffix.length) : undefined);
+  const bareHostname = platform.hostname.startsWith('www.') ? platform.hostname.slice(4) : undefined;
+
+  return {
+    url: platform.origin,
+    mcpUrl: `${platform.origin}/api/mcp`,
+    bareHostname,
+    appsDomain: suffix.slice(1),
+    reservedLabels: new Set(['www', ...[platform.hostname, bareHostname ?? ''].flatMap((h) => labelUnder(h) ?? [])]),
+    appUrl: (label) => appsUrl.replace('*', label),
+    labelOf: (hostname) => (hostname === platform.hostname ? undefined : labelUnder(hostname)),
+  };
+}

@@ -1,0 +1,53 @@
+import type { IncomingMessage } from 'node:http';
+import { limits, megabytes } from './limits.ts';
+import { Refusal, refusalStatus } from './refusal.ts';
+
+export function jsonResponse(json: string, status = 200, headers?: Record<string, string>): Response {
+  return new Response(json, {
+    status,
+    headers: { 'content-type': 'application/json', 'cache-control': 'no-store', ...headers },
+  });
+}
+
+export function refusalResponse({ code, message, details }: Refusal, headers?: Record<string, string>): Response {
+  const retry = details.retryAfterSeconds ? { 'retry-after': String(details.retryAfterSeconds) } : {};
+  const body = JSON.stringify({ ok: false, code, error: message, ...details });
+  return jsonResponse(body, refusalStatus[code], { ...retry, ...headers } as Record<string, string>);
+}
+
+export function bearerOf({ headers }: IncomingMessage): string | undefined {
+  return headers.authorization?.match(/^bearer\s+(\S+)$/i)?.[1];
+}
+
+/** Reads Node's own stream, which costs a fraction of wrapping it as a web stream. */
+export function readBody(incoming: IncomingMessage, mostBytes: number = limits.requestBytes): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const refuse = () =>
+      reject(
+        new Refusal('too_large', `The request is over the limit of ${megabytes(mostBytes)}: send it in smaller parts.`),
+      );
+    if (Number(incoming.headers['content-length']) > mostBytes) return refuse();
+
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    incoming.on('data', (chunk: Buffer) => {
+      bytes += chunk.length;
+      if (bytes <= mostBytes) chunks.push(chunk);
+      else if (bytes - chunk.length <= mostBytes) refuse();
+    });
+    incoming.on('end', () => resolve(Buffer.concat(chunks)));
+    const cutShort = () => reject(new Refusal('invalid_input', 'The request was cut short: send it again.'));
+    if (incoming.destroyed) cutShort();
+    incoming.on('error', cutShort);
+  });
+}
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+export function parseJson(body: Uint8Array): unknown {
+  try {
+    return JSON.parse(utf8.decode(body));
+  } catch {
+    throw new Refusal('invalid_input', 'The request body is not JSON in UTF-8: check its quoting and encoding.');
+  }
+}

@@ -1,0 +1,117 @@
+import { readFileSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { parseEnv } from 'node:util';
+import envPaths from 'env-paths';
+import { type ModelSettings, modelProviders } from './model-settings.ts';
+import { Refusal } from './refusal.ts';
+
+export type Environment = Record<string, string | undefined>;
+
+export interface Settings {
+  host: string;
+  port: number;
+  url?: string;
+  appsUrl?: string;
+  dataDir: string;
+  databaseUrl?: string;
+  secret?: string;
+  model?: ModelSettings;
+  editWaitSeconds: number;
+  rateLimit: number;
+  allowedOrigins: string[];
+}
+
+/** Returns the value, or undefined for text that is not one. */
+type Parse<T> = (text: string) => T | undefined;
+
+const anyText: Parse<string> = (text) => text;
+
+const list = (text: string) => text.split(',').flatMap((entry) => entry.trim() || []);
+
+const numberUpTo =
+  (most: number, form = /^\d+$/): Parse<number> =>
+  (text) =>
+    form.test(text) && Number(text) <= most ? Number(text) : undefined;
+
+const oneOf =
+  <T extends string>(choices: readonly T[]): Parse<T> =>
+  (text) =>
+    choices.find((choice) => choice === text.toLowerCase());
+
+function webAddress(text: string): URL | undefined {
+  const url = URL.parse(text);
+  return url && /^https?:$/.test(url.protocol) && !url.username && !url.password ? url : undefined;
+}
+
+const origin: Parse<string> = (text) => {
+  const url = webAddress(text);
+  return url && url.href === `${url.origin}/` && !text.includes('*') ? url.origin : undefined;
+};
+
+const wildcardOrigin: Parse<string> = (text) =>
+  /^https?:\/\/\*\./i.test(text) ? origin(text.replace('*', 'x'))?.replace('//x.', '//*.') : undefined;
+
+const origins: Parse<string[]> = (text) => {
+  const parsed = list(text).map(origin);
+  return parsed.every((entry) => entry !== undefined) ? parsed : undefined;
+};
+
+/** The shell's variables over those of the `.env` file in `folder`. */
+export function loadEnvironment(folder: string): Environment {
+  const file = join(folder, '.env');
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return process.env;
+  const text = new TextDecoder().decode(readFileSync(file));
+  if (text.includes('\0')) throw new Refusal('invalid_input', `${file} is not UTF-8 text: save it as UTF-8.`);
+  return { ...parseEnv(text), ...process.env };
+}
+
+export function readSettings(environment: Environment): Settings {
+  function read<T>(name: string, parse: Parse<T>, expected = 'text'): T | undefined {
+    const text = environment[`SETHERION_${name}`]?.trim();
+    if (!text) return undefined;
+    const value = parse(text);
+    // The value is not repeated, since several settings hold secrets.
+    if (value === undefined) throw new Refusal('invalid_input', `SETHERION_${name} must be ${expected}.`);
+    return value;
+  }
+
+  function readModel(): ModelSettings | undefined {
+    const provider =
+      read('MODEL_PROVIDER', oneOf(modelProviders), `one of ${modelProviders.join(', ')}`) ?? 'openai-compatible';
+    const url = read(
+      'MODEL_URL',
+      (text) => webAddress(text)?.href.replace(/\/+$/, ''),
+      'an address such as http://localhost:11434/v1',
+    );
+    const key = read('MODEL_KEY', (text) => (/^[ -~]+$/.test(text) ? text : undefined), 'one line of plain ASCII');
+    const models = read('MODEL', list);
+    if (!models?.length) return undefined;
+    if (provider === 'openai-compatible' && !url) {
+      throw new Refusal(
+        'invalid_input',
+        "SETHERION_MODEL needs SETHERION_MODEL_URL (your model server's address), or SETHERION_MODEL_PROVIDER set to anthropic, openai or google.",
+      );
+    }
+    if (!url && !key)
+      throw new Refusal('invalid_input', `SETHERION_MODEL_KEY must be set to your ${provider} API key.`);
+    return { provider, models, key, url };
+  }
+
+  return {
+    host: read('HOST', anyText) ?? '127.0.0.1',
+    port: read('PORT', numberUpTo(65_535), 'a port number up to 65535') ?? 4600,
+    url: read('URL', origin, 'an address with no path, such as https://setherion.example.com'),
+    appsUrl: read('APPS_URL', wildcardOrigin, 'a wildcard address such as https://*.apps.example.com'),
+    dataDir: resolve(read('DATA_DIR', anyText) ?? envPaths('setherion', { suffix: '' }).data),
+    databaseUrl: read(
+      'DATABASE_URL',
+      (text) => (/^postgres(ql)?:\/\//.test(text) ? text : undefined),
+      'an address such as postgres://user:password@host/database',
+    ),
+    secret: read('SECRET', (text) => (text.length >= 16 ? text : undefined), 'at least 16 random characters'),
+    model: readModel(),
+    editWaitSeconds: read('EDIT_WAIT_SECONDS', numberUpTo(3600, /^\d+(\.\d+)?$/), 'seconds, from 0 to 3600') ?? 225,
+    rateLimit: read('RATE_LIMIT', numberUpTo(1e9), 'a whole number of requests a minute, or 0 for no limit') ?? 1200,
+    allowedOrigins: read('ALLOWED_ORIGINS', origins, 'origins such as https://example.com, with commas between') ?? [],
+  };
+}

@@ -1,0 +1,112 @@
+import { randomUUID } from 'node:crypto';
+import type { ModelSettings } from '../core/model-settings.ts';
+import { Refusal } from '../core/refusal.ts';
+import { quote } from '../core/text.ts';
+import type { ProjectKey } from '../projects/find.ts';
+import { editRunning, inTurn, lockProject } from '../projects/lock.ts';
+import type { Database, Project, Run } from '../store/schema.ts';
+import { outcomeOf, readRun } from './runs.ts';
+
+export interface EditRequest {
+  prompt: string;
+  model: string;
+  idempotencyKey?: string;
+  /** Whether a repeat of a long edit that just succeeded is taken for a client's automatic resend. */
+  mayBeResent: boolean;
+}
+
+export interface Admission {
+  run: Run;
+  as: 'new' | 'joined' | 'replayed';
+}
+
+/** Some assistants give up on a tool after 60 seconds and send it again. */
+const resend = { afterMilliseconds: 50_000, withinMilliseconds: 10 * 60_000 };
+
+export function noModel(): Refusal {
+  return new Refusal(
+    'no_model',
+    'No model is set: start Setherion with SETHERION_MODEL, SETHERION_MODEL_PROVIDER and SETHERION_MODEL_KEY (or SETHERION_MODEL_URL), or write the files yourself with change_files, which works without one.',
+  );
+}
+
+/** Finds the run that answers a request, or records a new one. */
+export function admitEdit(
+  db: Database,
+  key: ProjectKey,
+  request: EditRequest,
+  model?: ModelSettings,
+): Promise<Admission> {
+  return inTurn(db, key, () =>
+    db.transaction().execute(async (transaction): Promise<Admission> => {
+      const project = await lockProject(transaction, key);
+      const earlier = await findEarlier(transaction, project, request);
+      if (earlier) return earlier;
+
+      if (!model) throw noModel();
+      if (request.model !== 'auto' && !model.models.includes(request.model)) {
+        const choices = ['auto', ...model.models].join(', ');
+        throw new Refusal(
+          'invalid_input',
+          `The model ${quote(request.model)} is not set up here: choose one of ${choices}.`,
+        );
+      }
+      const run = await transaction
+        .insertInto('runs')
+        .values({
+          id: randomUUID(),
+          projectId: project.id,
+          prompt: request.prompt,
+          model: request.model,
+          status: 'running',
+          attempt: 1,
+          startedAt: Date.now(),
+        })
+        .returningAll()
+        .executeTakeFirstOrThrow();
+      await rememberKey(transaction, run, request);
+      await transaction.updateTable('projects').set({ lastRunId: run.id }).where('id', '=', project.id).execute();
+      return { run, as: 'new' };
+    }),
+  );
+}
+
+async function findEarlier(db: Database, project: Project, request: EditRequest): Promise<Admission | undefined> {
+  const isSame = (run: Run) => run.prompt.trim() === request.prompt.trim();
+
+  if (request.idempotencyKey !== undefined) {
+    const keyed = await db
+      .selectFrom('runKeys')
+      .innerJoin('runs', 'runs.id', 'runKeys.runId')
+      .selectAll('runs')
+      .where('runKeys.projectId', '=', project.id)
+      .where('runKeys.key', '=', request.idempotencyKey)
+      .executeTakeFirst();
+    if (keyed && isSame(keyed)) return { run: keyed, as: 'joined' };
+    if (keyed) throw new Refusal('conflict', 'This Idempotency-Key was used with another prompt: send a new key.');
+  }
+
+  if (project.lastRunId === null) return undefined;
+  const run = await readRun(db, project.lastRunId);
+  if (run.status === 'running') {
+    if (!isSame(run)) throw editRunning(run.id);
+    await rememberKey(db, run, request);
+    return { run, as: 'joined' };
+  }
+  return request.mayBeResent && isSame(run) && looksResent(run, project) ? { run, as: 'replayed' } : undefined;
+}
+
+async function rememberKey(db: Database, run: Run, { idempotencyKey: key }: EditRequest): Promise<void> {
+  if (key !== undefined)
+    await db.insertInto('runKeys').values({ projectId: run.projectId, key, runId: run.id }).execute();
+}
+
+function looksResent(run: Run, project: Project): boolean {
+  const outcome = outcomeOf(run);
+  if (!outcome?.ok || run.finishedAt === null) return false;
+  return (
+    outcome.version === project.version &&
+    run.finishedAt - run.startedAt > resend.afterMilliseconds &&
+    Date.now() - run.finishedAt < resend.withinMilliseconds
+  );
+}

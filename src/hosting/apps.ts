@@ -1,0 +1,31 @@
+import type { Addresses } from '../core/addresses.ts';
+import type { Store } from '../store/store.ts';
+import { createDirectory, findEarlierAsset } from './directory.ts';
+import { noticePage } from './notice.ts';
+import { serveSite } from './site.ts';
+
+/** A preview is private only while its address is, so that stays out of search engines and other sites' logs. */
+const previewHeaders = { 'x-robots-tag': 'noindex', 'referrer-policy': 'same-origin' };
+
+/** Answers requests to apps' addresses, published and preview. */
+export function createAppHost(store: Store, addresses: Addresses) {
+  const lookUp = createDirectory(store);
+
+  return async (label: string, url: URL, request: Request): Promise<Response> => {
+    const hosted = await lookUp(label);
+    if (!hosted)
+      return noticePage(404, 'No app here', 'Nothing is published at this address. Check it for typing mistakes.');
+    if (hosted.movedTo) {
+      // Not cached, because the project may take its old slug back.
+      const location = addresses.appUrl(hosted.movedTo) + url.pathname + url.search;
+      return new Response(null, { status: 308, headers: { location, 'cache-control': 'no-store' } });
+    }
+    const site = {
+      tree: await store.sites.read(hosted.projectId, hosted.version),
+      read: store.readBlobs,
+      findEarlier: (path: string) => findEarlierAsset(store, hosted, path),
+      headers: hosted.stage === 'preview' ? previewHeaders : undefined,
+    };
+    return serveSite(site, request, url.pathname);
+  };
+}

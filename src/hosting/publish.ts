@@ -1,0 +1,48 @@
+import { describeProblem } from '../core/problem.ts';
+import { Refusal } from '../core/refusal.ts';
+import { findProject, type ProjectKey } from '../projects/find.ts';
+import { lockProject } from '../projects/lock.ts';
+import { problemsOf, resolveVersion } from '../projects/versions.ts';
+import type { Store } from '../store/store.ts';
+
+/** Publishing moves one pointer, so visitors get the old site or the new one, and the new one is what was previewed. */
+export async function publish(store: Store, key: ProjectKey, requested?: number) {
+  const project = await findProject(store.db, key);
+  const version = resolveVersion(project, requested);
+  if (project.publishedVersion === version) return { project, version, changed: false };
+
+  const [problem] = await problemsOf(store, project, version);
+  if (problem) {
+    const fallback = project.workingVersion ? `, or publish version ${project.workingVersion}` : '';
+    throw new Refusal(
+      'not_working',
+      `Version ${version} does not build (${describeProblem(problem)}), so it cannot be published: fix that${fallback}.`,
+    );
+  }
+
+  const before = await store.db.transaction().execute(async (transaction) => {
+    const locked = await lockProject(transaction, key);
+    await transaction.updateTable('projects').set({ publishedVersion: version }).where('id', '=', key.id).execute();
+    await transaction
+      .updateTable('versions')
+      .set({ publishedAt: locked.updatedAt })
+      .where('projectId', '=', key.id)
+      .where('version', '=', version)
+      .where('publishedAt', 'is', null)
+      .execute();
+    return locked;
+  });
+  store.events.emit('project', key.id);
+  return { project: { ...before, publishedVersion: version }, version, changed: before.publishedVersion !== version };
+}
+
+export async function unpublish({ db, events }: Store, key: ProjectKey): Promise<{ changed: boolean }> {
+  if ((await findProject(db, key)).publishedVersion === null) return { changed: false };
+  await db
+    .updateTable('projects')
+    .set({ publishedVersion: null, updatedAt: Date.now() })
+    .where('id', '=', key.id)
+    .execute();
+  events.emit('project', key.id);
+  return { changed: true };
+}

@@ -1,0 +1,93 @@
+import mime from 'mime';
+import { parse as parseRange } from 'range-parser';
+import { isHashedAsset } from '../build/assets.ts';
+import { type FileRef, type Files, readOne } from '../core/tree.ts';
+import { chooseEncoding, compress, isCompressible } from './compression.ts';
+
+export interface ServedSite extends Files {
+  /** A hashed asset that this version no longer has. */
+  findEarlier?(path: string): Promise<FileRef | undefined>;
+  headers?: Record<string, string>;
+}
+
+/** A list, and not any dot, because routes such as /people/ada.lovelace and /users/ada@example.com are pages. */
+const assetEnding =
+  /\.([cm]?[jt]sx?|css|s[ac]ss|map|json|webmanifest|wasm|png|jpe?g|gif|svg|webp|avif|ico|bmp|woff2?|[ot]tf|eot|mp[34]|m4a|webm|ogg|wav|mov|pdf|zip|txt|md|xml|csv|ya?ml|toml|lock|env)$/i;
+
+const looksLikeAsset = (path: string) => assetEnding.test(path) || /(^|\/)\./.test(path) || isHashedAsset(path);
+
+/** range-parser's code for a range that lies outside the file. */
+const unsatisfiable = 2;
+
+export function contentTypeOf(path: string): string {
+  const type = mime.getType(path) ?? 'application/octet-stream';
+  return type.startsWith('text/') ? `${type}; charset=utf-8` : type;
+}
+
+export async function serveSite(site: ServedSite, request: Request, pathname: string): Promise<Response> {
+  if (request.method !== 'GET' && request.method !== 'HEAD') {
+    return new Response('This address only serves pages and files.\n', {
+      status: 405,
+      headers: { allow: 'GET, HEAD' },
+    });
+  }
+  const file = await findFile(site, decodePath(pathname));
+  if (!file) return new Response('There is no such file.\n', { status: 404, headers: { 'cache-control': 'no-store' } });
+
+  const { path, ref } = file;
+  const type = contentTypeOf(path);
+  const compressible = isCompressible(type, ref.bytes);
+  const range = request.headers.get('range');
+  const encoding = compressible && !range ? chooseEncoding(request.headers.get('accept-encoding')) : undefined;
+  const tag = ref.hash.slice(0, 32);
+  const headers: Record<string, string> = {
+    ...site.headers,
+    etag: encoding ? `"${tag}-${encoding}"` : `"${tag}"`,
+    'cache-control': isHashedAsset(path) ? 'public, max-age=31536000, immutable' : 'no-cache',
+    'x-content-type-options': 'nosniff',
+  };
+  if (compressible) headers.vary = 'Accept-Encoding';
+  if (request.headers.get('if-none-match')?.includes(tag)) return new Response(null, { status: 304, headers });
+
+  headers['content-type'] = type;
+  if (encoding) headers['content-encoding'] = encoding;
+  else headers['accept-ranges'] = 'bytes';
+  const read = () => readOne(site.read, ref.hash);
+  let body = await (encoding ? compress(ref.hash, encoding, read) : read());
+  let status = 200;
+
+  // Safari plays no audio or video from a server that ignores ranges.
+  const asked =
+    range && (request.headers.get('if-range') ?? tag).includes(tag) ? parseRange(ref.bytes, range) : undefined;
+  if (asked?.code === unsatisfiable && asked.ranges.length === 0) {
+    return new Response(null, { status: 416, headers: { 'content-range': `bytes */${ref.bytes}` } });
+  }
+  if (asked?.type === 'bytes' && asked.ranges.length === 1 && asked.ranges[0]) {
+    const { start, end } = asked.ranges[0];
+    headers['content-range'] = `bytes ${start}-${end}/${ref.bytes}`;
+    body = body.subarray(start, end + 1);
+    status = 206;
+  }
+  headers['content-length'] = String(body.byteLength);
+  return new Response(request.method === 'HEAD' ? null : (body as Uint8Array<ArrayBuffer>), { status, headers });
+}
+
+function decodePath(pathname: string): string {
+  try {
+    return decodeURIComponent(pathname.slice(1)).normalize('NFC');
+  } catch {
+    // A stray percent sign, as in /sale/50%, is the app's to interpret.
+    return pathname.slice(1);
+  }
+}
+
+async function findFile(site: ServedSite, requested: string): Promise<{ path: string; ref: FileRef } | undefined> {
+  const page = requested.replace(/\/$/, '');
+  const pages = looksLikeAsset(requested) ? [] : [`${page}.html`, `${page}/index.html`, 'index.html'];
+  for (const path of [requested, ...pages]) {
+    const ref = site.tree.get(path);
+    if (ref) return { path, ref };
+  }
+  const earlier = isHashedAsset(requested) && !requested.includes('\0') && (await site.findEarlier?.(requested));
+  return earlier ? { path: requested, ref: earlier } : undefined;
+}

@@ -1,0 +1,63 @@
+export type Id = string | number;
+
+export interface RpcRequest {
+  id: Id;
+  method: string;
+  params: Record<string, unknown>;
+}
+
+export const errorCodes = {
+  parse: -32700,
+  invalidRequest: -32600,
+  methodNotFound: -32601,
+  invalidParams: -32602,
+  internal: -32603,
+  transport: -32000,
+  unauthorized: -32001,
+} as const;
+
+/** A failure of the protocol. A tool's own failure is a result. */
+export class RpcError extends Error {
+  readonly code: number;
+  readonly status: number;
+
+  constructor(code: number, message: string, status = 200) {
+    super(message);
+    this.code = code;
+    this.status = status;
+  }
+}
+
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const isId = (value: unknown): value is Id => typeof value === 'string' || Number.isFinite(value);
+
+/** A message's parts. One that has no `id` needs no answer: it is a notification or a response. */
+export function readMessage(message: unknown): RpcRequest | { id?: undefined; method?: string } {
+  const invalid = (why: string) => new RpcError(errorCodes.invalidRequest, why, 400);
+  if (Array.isArray(message)) throw invalid('Batches are not accepted: send one message in each request.');
+
+  if (isObject(message) && message.jsonrpc === '2.0') {
+    const { id, method } = message;
+    const params = message.params ?? {};
+    if (typeof method === 'string' && typeof params === 'object') {
+      if (id === undefined) return { method };
+      if (isId(id)) return { id, method, params: params as Record<string, unknown> };
+    }
+    const isResponse = 'result' in message ? isId(id) && !('error' in message) : isObject(message.error);
+    if (method === undefined && isResponse) return {};
+  }
+  throw invalid(
+    'This is not a JSON-RPC 2.0 message: send an object with jsonrpc "2.0", a method, and a text or number id.',
+  );
+}
+
+/** `result` is JSON already, so that what never changes is serialised once. */
+export function resultMessage(id: Id, result: string): string {
+  return `{"jsonrpc":"2.0","id":${JSON.stringify(id)},"result":${result}}`;
+}
+
+export function errorMessage(id: Id | null, { code, message }: RpcError): string {
+  return JSON.stringify({ jsonrpc: '2.0', id, error: { code, message } });
+}

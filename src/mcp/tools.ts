@@ -1,0 +1,44 @@
+import { quote } from '../core/text.ts';
+import { asRefusal } from '../core/unexpected.ts';
+import { operations } from '../operations/catalogue.ts';
+import { type Entrance, inputSchemaOf, type Result } from '../operations/operation.ts';
+import { errorCodes, RpcError } from './json-rpc.ts';
+
+const offered = operations.flatMap(({ tool, ...operation }) => (tool ? [{ ...operation, tool }] : []));
+const byName = new Map<unknown, Entrance>(offered.map(({ name, tool }) => [name, tool]));
+
+let listed: string | undefined;
+
+export function listTools(): string {
+  listed ??= JSON.stringify({
+    tools: offered.map(({ name, title, description, hints, tool }) => ({
+      name,
+      title,
+      description,
+      inputSchema: inputSchemaOf(tool.input),
+      annotations: {
+        title,
+        readOnlyHint: hints.readOnly,
+        destructiveHint: hints.destructive,
+        idempotentHint: hints.idempotent,
+        openWorldHint: hints.openWorld,
+      },
+    })),
+  });
+  return listed;
+}
+
+export function findTool(name: unknown): Entrance {
+  const tool = byName.get(name);
+  if (tool) return tool;
+  const cause = typeof name === 'string' ? `There is no tool ${quote(name)}` : 'params.name is missing';
+  throw new RpcError(errorCodes.invalidParams, `${cause}: tools/list gives the names.`);
+}
+
+/** An endpoint's answer in both forms that clients read, or its sentence alone if it refused. */
+export async function toolResult(call: () => Promise<Result>): Promise<string> {
+  const result = await call().catch((error) => ({ ok: false, error: asRefusal(error).message }));
+  if (!result.ok) return JSON.stringify({ content: [{ type: 'text', text: result.error }], isError: true });
+  const json = JSON.stringify(result);
+  return `{"content":[{"type":"text","text":${JSON.stringify(json)}}],"structuredContent":${json},"isError":false}`;
+}

@@ -1,0 +1,88 @@
+import { z } from 'zod';
+import { Refusal } from '../core/refusal.ts';
+import { countCharacters, quote } from '../core/text.ts';
+
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** An object in which `null` counts as absent. An unknown name is refused, since a typo would otherwise go unnoticed. */
+export function fields<Shape extends z.ZodRawShape>(shape: Shape) {
+  const withoutNulls = (value: unknown) =>
+    isRecord(value) && Object.values(value).includes(null)
+      ? Object.fromEntries(Object.entries(value).filter(([, entry]) => entry !== null))
+      : value;
+  return z.preprocess(withoutNulls, z.strictObject(shape));
+}
+
+/** Half of a surrogate pair cannot be stored as UTF-8, and would come back changed. */
+export const anyText = () =>
+  z.string().refine((text) => text.isWellFormed(), 'has half of a character: send whole ones');
+
+/** Postgres cannot store NUL, and no person types it. */
+export const text = (most: number) =>
+  anyText()
+    .refine((value) => !value.includes('\0'), 'has a NUL character: remove it')
+    .refine(
+      (value) => value.length <= most || (value.length <= most * 2 && countCharacters(value) <= most),
+      `is over ${most.toLocaleString('en')} characters: shorten it`,
+    )
+    .meta({ maxLength: most });
+
+export const filledText = (most: number) =>
+  text(most)
+    .refine((value) => value.trim() !== '', 'is empty: give it some text')
+    .meta({ minLength: 1, maxLength: most });
+
+/** Query strings carry only text, and so do some assistants. */
+const fromText = (value: unknown) =>
+  typeof value === 'string' && /^\s*\d+(\.\d+)?\s*$/.test(value) ? Number(value) : value;
+
+export const wholeNumber = (least: number) =>
+  z.preprocess(fromText, z.int({ error: `must be a whole number, ${least} or more` }).min(least));
+
+export const seconds = () =>
+  z.preprocess(fromText, z.number({ error: 'must be a number of seconds, 0 or more' }).min(0));
+
+export const flag = () =>
+  z.preprocess((value) => (value === 'true' ? true : value === 'false' ? false : value), z.boolean());
+
+export const projectId = z.string().describe('From list_projects or create_project.');
+export const version = wholeNumber(1).optional().describe('Defaults to the newest.');
+export const offset = wholeNumber(0).default(0).describe('The nextOffset of the page before.');
+
+const kinds: Record<string, string> = {
+  string: 'text',
+  boolean: 'true or false',
+  array: 'a list',
+  object: 'a JSON object',
+};
+
+/** Completes a sentence that starts with the argument's name, for schemas that bring no wording of their own. */
+const wording: z.core.$ZodErrorMap = (issue) => {
+  if (issue.input === undefined) return 'is missing: add it';
+  if (issue.code === 'invalid_type') return `must be ${kinds[issue.expected] ?? issue.expected}`;
+  if (issue.code === 'invalid_value') return `must be one of ${issue.values.join(', ')}`;
+  if (issue.code === 'too_big') return `has more than ${issue.maximum} entries: send them in several calls`;
+  if (issue.code === 'too_small') return 'is empty: add at least one entry';
+  return undefined;
+};
+
+export function parseArguments<T>(schema: z.ZodType<T>, args: unknown, shape: z.ZodRawShape): T {
+  const parsed = schema.safeParse(args, { error: wording });
+  if (parsed.success) return parsed.data;
+
+  // A misspelt name also shows as a missing one, and is the better clue.
+  const { issues } = parsed.error;
+  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? (issues[0] as z.core.$ZodIssue);
+  const place = z.core.toDotPath(issue.path);
+  if (issue.code !== 'unrecognized_keys') {
+    throw new Refusal('invalid_input', `${place ? `The argument ${place}` : 'The arguments'} ${issue.message}.`);
+  }
+  const name = quote(issue.keys[0] ?? '');
+  throw new Refusal(
+    'invalid_input',
+    place
+      ? `The argument ${place} has an unknown field ${name}: remove it or correct its spelling.`
+      : `There is no argument ${name}: this takes ${Object.keys(shape).join(', ') || 'none'}.`,
+  );
+}

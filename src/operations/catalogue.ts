@@ -1,0 +1,45 @@
+import cancelEdit from './catalogue/cancel-edit.ts';
+import changeFiles from './catalogue/change-files.ts';
+import createProject from './catalogue/create-project.ts';
+import deleteProject from './catalogue/delete-project.ts';
+import editProject from './catalogue/edit-project.ts';
+import editStatus from './catalogue/edit-status.ts';
+import getDiff from './catalogue/get-diff.ts';
+import getGuide from './catalogue/get-guide.ts';
+import getProject from './catalogue/get-project.ts';
+import listFiles from './catalogue/list-files.ts';
+import listProjects from './catalogue/list-projects.ts';
+import listTrash from './catalogue/list-trash.ts';
+import listVersions from './catalogue/list-versions.ts';
+import publishProject from './catalogue/publish-project.ts';
+import readFile from './catalogue/read-file.ts';
+import restoreProject from './catalogue/restore-project.ts';
+import restoreVersion from './catalogue/restore-version.ts';
+import searchFiles from './catalogue/search-files.ts';
+import unpublishProject from './catalogue/unpublish-project.ts';
+import updateProject from './catalogue/update-project.ts';
+import type { Operation } from './operation.ts';
+
+/** Everything that Setherion can be asked to do, in the order in which tools and docs list it. */
+export const operations: Operation[] = [
+  listProjects,
+  getProject,
+  createProject,
+  updateProject,
+  deleteProject,
+  listTrash,
+  restoreProject,
+  editProject,
+  editStatus,
+  cancelEdit,
+  getGuide,
+  listFiles,
+  readFile,
+  searchFiles,
+  changeFiles,
+  listVersions,
+  getDiff,
+  restoreVersion,
+  publishProject,
+  unpublishProject,
+];

@@ -1,0 +1,122 @@
+import { z } from 'zod';
+import type { Caller } from '../accounts/keys.ts';
+import type { Links } from '../core/links.ts';
+import type { Runner } from '../edits/runner.ts';
+import type { ProjectDeps } from '../projects/deps.ts';
+import type { Draft } from '../projects/draft.ts';
+import { fields, parseArguments } from './arguments.ts';
+
+export interface Services extends ProjectDeps {
+  links: Links;
+  runner: Runner;
+  editWaitSeconds: number;
+}
+
+export interface Context extends Services {
+  caller: Caller;
+  door: 'mcp' | 'rest' | 'agent';
+  /** Aborts when the caller goes away. */
+  signal(): AbortSignal;
+  idempotencyKey?: string;
+  /** Present when the caller is the editing model. */
+  draft?: Draft;
+}
+
+export type Method = 'GET' | 'POST' | 'PATCH' | 'DELETE';
+
+type Shape = z.ZodRawShape;
+type Values<S extends Shape> = z.output<z.ZodObject<S>>;
+
+interface Declaration<Input extends Shape, Output extends Shape> {
+  name: string;
+  title: string;
+  /** Says what it does, for a model choosing among tools. It does not give orders. */
+  description: string;
+  route: `${Method} /${string}`;
+  /** Every GET is read-only and idempotent. Any other hint that is left out is false. */
+  hints?: { readOnly?: true; destructive?: true; idempotent?: true; openWorld?: true };
+  input: Input;
+  /** The fields of a result beside `ok`. */
+  output: Output;
+  /** `false` keeps an operation to REST. Otherwise: arguments that the tool names differently, or leaves out. */
+  tool?: false | { rename?: Record<string, keyof Input>; omit?: (keyof Input)[] };
+  /** It answers with a run, which may still be going or may have failed. */
+  answersWithRun?: true;
+  run(input: Values<Input>, context: Context): Promise<Values<Output>>;
+  /** Takes the place of `run` for the editing model, whose writes go to its draft. */
+  runOnDraft?(input: Values<Input>, draft: Draft): Promise<object>;
+}
+
+export interface Result {
+  ok: boolean;
+  error?: string;
+  [field: string]: unknown;
+}
+
+/** An operation as one kind of caller sees it. */
+export interface Entrance {
+  input: Shape;
+  call(args: unknown, context: Context): Promise<Result>;
+}
+
+export interface Operation
+  extends Pick<Declaration<Shape, Shape>, 'name' | 'title' | 'description' | 'answersWithRun'> {
+  method: Method;
+  path: string;
+  hints: { readOnly: boolean; destructive: boolean; idempotent: boolean; openWorld: boolean };
+  output: Shape;
+  endpoint: Entrance;
+  tool?: Entrance;
+}
+
+/** One declaration gives the REST endpoint, the MCP tool and the OpenAPI entry, all calling the same `run`. */
+export function defineOperation<Input extends Shape, Output extends Shape>(
+  declaration: Declaration<Input, Output>,
+): Operation {
+  const { route, hints, input, tool, run, runOnDraft, ...described } = declaration;
+  const [method, path] = route.split(' ') as [Method, string];
+  const readOnly = method === 'GET' || hints?.readOnly === true;
+
+  function entrance({ rename = {}, omit = [] }: Exclude<typeof tool, false | undefined> = {}): Entrance {
+    const outerName = (name: string) => Object.keys(rename).find((outer) => rename[outer] === name) ?? name;
+    const shape = Object.fromEntries(
+      Object.entries(input).flatMap(([name, schema]) => (omit.includes(name) ? [] : [[outerName(name), schema]])),
+    );
+    const schema = fields(shape);
+    return {
+      input: shape,
+      async call(args, context) {
+        const values = parseArguments(schema, args, shape);
+        for (const [outer, inner] of Object.entries(rename)) values[inner as string] = values[outer];
+        const parsed = values as Values<Input>;
+        return {
+          ok: true,
+          ...(await (context.draft && runOnDraft ? runOnDraft(parsed, context.draft) : run(parsed, context))),
+        };
+      },
+    };
+  }
+
+  return {
+    ...described,
+    method,
+    path,
+    hints: { destructive: false, idempotent: readOnly, openWorld: false, ...hints, readOnly },
+    endpoint: entrance(),
+    tool: tool === false ? undefined : entrance(tool),
+  };
+}
+
+/** Plain JSON Schema: several assistants reject `$schema`, `$ref` and unions. */
+export function jsonSchemaOf(schema: z.ZodType): z.core.JSONSchema.BaseSchema {
+  const { $schema: _, ...plain } = z.toJSONSchema(schema, {
+    io: 'input',
+    override({ jsonSchema }) {
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+    },
+  });
+  return plain;
+}
+
+export const inputSchemaOf = (shape: Shape) => jsonSchemaOf(z.strictObject(shape));

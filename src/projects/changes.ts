@@ -1,0 +1,140 @@
+import { limits, megabytes } from '../core/limits.ts';
+import { Refusal } from '../core/refusal.ts';
+import { count, quote, textOf } from '../core/text.ts';
+import { type Contents, type FileRef, type Files, readOne, refOf, type Tree } from '../core/tree.ts';
+import { normalizePath, noSuchFile, refuseClashes } from './paths.ts';
+import { replaceOnce } from './replace.ts';
+
+/** Flat, because many models cannot fill a union. Exactly one of the four forms must be present. */
+export interface Change {
+  path: string;
+  content?: string;
+  encoding?: 'utf8' | 'base64';
+  find?: string;
+  replace?: string;
+  move_to?: string;
+  delete?: boolean;
+}
+
+/** Files that are not a version yet, with the contents that the store may not have. */
+export interface Revision {
+  tree: Tree;
+  added: Contents;
+}
+
+/** Applies changes in order to a copy of the files, so that a refusal leaves nothing behind. */
+export async function applyChanges(base: Files, changes: readonly Change[]): Promise<Revision> {
+  const tree = new Map(base.tree);
+  const written = new Map<string, Uint8Array>();
+
+  function existing(path: string): FileRef {
+    const ref = tree.get(path);
+    if (!ref) throw noSuchFile(path, tree);
+    return ref;
+  }
+
+  async function textAt(path: string): Promise<string> {
+    const { hash } = existing(path);
+    const text = textOf(written.get(hash) ?? (await readOne(base.read, hash)));
+    if (text !== undefined) return text;
+    throw new Refusal(
+      'change_refused',
+      `${quote(path)} is not UTF-8 text, so find cannot apply: send its whole content.`,
+    );
+  }
+
+  function write(path: string, content: Uint8Array): void {
+    if (content.byteLength > limits.fileBytes) {
+      throw new Refusal(
+        'too_large',
+        `${quote(path)} is over the limit of ${megabytes(limits.fileBytes)}: make it smaller.`,
+      );
+    }
+    const ref = refOf(content);
+    written.set(ref.hash, content);
+    tree.set(path, ref);
+  }
+
+  async function apply(change: Change): Promise<void> {
+    const path = normalizePath(change.path);
+    requireOneForm(change);
+    if (change.content !== undefined) {
+      write(path, change.encoding === 'base64' ? decodeBase64(path, change.content) : Buffer.from(change.content));
+    } else if (change.find !== undefined) {
+      write(path, Buffer.from(replaceOnce(path, await textAt(path), change.find, change.replace ?? '')));
+    } else {
+      const ref = existing(path);
+      tree.delete(path);
+      if (!change.move_to) return;
+      const target = normalizePath(change.move_to);
+      if (tree.has(target)) {
+        throw new Refusal(
+          'change_refused',
+          `${quote(target)} exists already: delete it first, or choose another name.`,
+        );
+      }
+      tree.set(target, ref);
+    }
+  }
+
+  for (const [index, change] of changes.entries()) {
+    await apply(change).catch((error) => {
+      if (!(error instanceof Refusal) || changes.length === 1) throw error;
+      throw new Refusal(
+        error.code,
+        `Change ${index + 1} of ${changes.length} failed, so none was saved. ${error.message}`,
+      );
+    });
+  }
+
+  refuseClashes(tree, [...tree.keys().filter((path) => !base.tree.has(path))]);
+  refuseOversize(tree);
+  return { tree, added: usedBy(tree, written) };
+}
+
+/** Leaves out contents that a later change replaced. */
+export function usedBy(tree: Tree, contents: Contents): Contents {
+  const used = new Map<string, Uint8Array>();
+  for (const { hash } of tree.values()) {
+    const content = contents.get(hash);
+    if (content) used.set(hash, content);
+  }
+  return used;
+}
+
+function requireOneForm(change: Change): void {
+  const replaces = [change.find, change.replace].filter((part) => part !== undefined).length;
+  const forms = [change.content !== undefined, replaces > 0, change.move_to, change.delete].filter(Boolean);
+  if (forms.length === 1 && replaces !== 1) return;
+  throw new Refusal(
+    'invalid_input',
+    `The change to ${quote(change.path)} must have exactly one of: content; find with replace; move_to; delete set to true.`,
+  );
+}
+
+function decodeBase64(path: string, text: string): Uint8Array {
+  const compact = text.replace(/^data:[^,]*;base64,|\s/g, '');
+  // Buffer.from skips what it cannot read, which would store a damaged file in silence.
+  if (/[^\w+/-]/.test(compact.replace(/={1,2}$/, '')) || compact.length % 4 === 1) {
+    throw new Refusal(
+      'invalid_input',
+      `The content for ${quote(path)} is not base64: encode it, or leave encoding out.`,
+    );
+  }
+  return Buffer.from(compact, 'base64');
+}
+
+function refuseOversize(tree: Tree): void {
+  if (tree.size > limits.filesInProject) {
+    throw new Refusal(
+      'too_large',
+      `A project holds at most ${count(limits.filesInProject, 'file')}: delete some first.`,
+    );
+  }
+  if (tree.values().reduce((sum, { bytes }) => sum + bytes, 0) > limits.projectBytes) {
+    throw new Refusal(
+      'too_large',
+      `A project holds at most ${megabytes(limits.projectBytes)}: delete some files first.`,
+    );
+  }
+}

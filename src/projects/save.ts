@@ -1,0 +1,70 @@
+import type { Builder, BuildResult } from '../build/types.ts';
+import { Refusal } from '../core/refusal.ts';
+import { readThrough, type Tree } from '../core/tree.ts';
+import { writeBlobs } from '../store/blobs.ts';
+import type { Database, Project } from '../store/schema.ts';
+import type { Store } from '../store/store.ts';
+import type { Revision } from './changes.ts';
+import { lockProject, refuseWhileEditing } from './lock.ts';
+
+export interface NextVersion {
+  revision: Revision;
+  build: BuildResult;
+  message: string;
+}
+
+const noFiles: Tree = new Map();
+
+export function buildRevision(store: Store, builder: Builder, { tree, added }: Revision): Promise<BuildResult> {
+  return builder.build({ files: tree, read: readThrough(added, store.readBlobs) });
+}
+
+export function staleVersion(baseVersion: number, project: Project): Refusal {
+  return new Refusal(
+    'stale_version',
+    `The project is at version ${project.version}, not ${baseVersion}: read what changed with get_diff, and send your changes again on top of it.`,
+  );
+}
+
+/**
+ * Saves the version that follows `base`, in one transaction, and returns the project as it then is.
+ * `prepare` runs first in that transaction: it is where a new project's row is made, and where an edit ends its run.
+ */
+export async function saveVersion(
+  store: Store,
+  base: Project,
+  { revision, build, message }: NextVersion,
+  prepare?: (transaction: Database) => Promise<void>,
+): Promise<Project> {
+  const { id } = base;
+  const version = base.version + 1;
+  const sourcesBefore = base.version ? await store.sources.read(id, base.version) : noFiles;
+  const siteBefore = base.workingVersion ? await store.sites.read(id, base.workingVersion) : noFiles;
+  // Most of a site's weight is the packages' chunk, which the last version has stored already.
+  const contents = new Map([...revision.added, ...(build.site?.generated ?? [])]);
+  for (const { hash } of siteBefore.values()) contents.delete(hash);
+
+  const saved = await store.db.transaction().execute(async (transaction) => {
+    await prepare?.(transaction);
+    const current = await lockProject(transaction, base);
+    if (current.version !== base.version) throw staleVersion(base.version, current);
+    await refuseWhileEditing(transaction, current);
+
+    await writeBlobs(transaction, contents);
+    await store.sources.write(transaction, id, version, sourcesBefore, revision.tree);
+    if (build.site) await store.sites.write(transaction, id, version, siteBefore, build.site.files);
+    const problems = build.site ? null : JSON.stringify(build.problems);
+    await transaction
+      .insertInto('versions')
+      .values({ projectId: id, version, message, problems, createdAt: current.updatedAt })
+      .execute();
+    const pointers = { version, workingVersion: build.site ? version : current.workingVersion };
+    await transaction.updateTable('projects').set(pointers).where('id', '=', id).execute();
+    return { ...current, ...pointers };
+  });
+
+  store.sources.remember(id, version, revision.tree);
+  if (build.site) store.sites.remember(id, version, build.site.files);
+  store.events.emit('project', id);
+  return saved;
+}

@@ -1,0 +1,49 @@
+import { isId } from '../core/ids.ts';
+import { limits } from '../core/limits.ts';
+import { Refusal } from '../core/refusal.ts';
+import { quote } from '../core/text.ts';
+import type { Project } from '../store/schema.ts';
+import type { Store } from '../store/store.ts';
+import type { ProjectKey } from './find.ts';
+import { inTurn, lockProject, refuseWhileEditing } from './lock.ts';
+
+export const trashMilliseconds = limits.trashDays * 24 * 3600 * 1000;
+
+export async function moveToTrash({ db, events }: Store, key: ProjectKey): Promise<void> {
+  await inTurn(db, key, () =>
+    db.transaction().execute(async (transaction) => {
+      await refuseWhileEditing(transaction, await lockProject(transaction, key));
+      await transaction
+        .updateTable('projects')
+        .set({ deletedAt: Date.now(), publishedVersion: null })
+        .where('id', '=', key.id)
+        .execute();
+    }),
+  );
+  events.emit('project', key.id);
+}
+
+export function listTrash({ db }: Store, userId: string) {
+  return db
+    .selectFrom('projects')
+    .select(['id', 'name', 'deletedAt'])
+    .where('userId', '=', userId)
+    .where('deletedAt', '>', Date.now() - trashMilliseconds)
+    .orderBy('deletedAt', 'desc')
+    .$narrowType<{ deletedAt: number }>()
+    .execute();
+}
+
+/** The project comes back unpublished: going live again is its owner's decision. */
+export async function takeFromTrash({ db }: Store, { id, userId }: ProjectKey): Promise<Project> {
+  const restore = db
+    .updateTable('projects')
+    .set({ deletedAt: null, updatedAt: Date.now() })
+    .where('id', '=', id)
+    .where('userId', '=', userId)
+    .where('deletedAt', '>', Date.now() - trashMilliseconds)
+    .returningAll();
+  const project = isId(id) ? await restore.executeTakeFirst() : undefined;
+  if (project) return project;
+  throw new Refusal('not_found', `The project ${quote(id)} was not found in the trash: list the trash to see what is.`);
+}

@@ -1,0 +1,72 @@
+import { z } from 'zod';
+import { productVersion } from '../core/package-root.ts';
+import { refusalStatus } from '../core/refusal.ts';
+import { operations } from '../operations/catalogue.ts';
+import { inputSchemaOf, jsonSchemaOf, type Operation } from '../operations/operation.ts';
+
+export const takesBody = ({ method }: Operation) => method === 'POST' || method === 'PATCH';
+
+const json = (schema: object) => ({ content: { 'application/json': { schema } } });
+
+const refusal = z.object({
+  ok: z.literal(false),
+  code: z.enum(Object.keys(refusalStatus)),
+  error: z.string().describe('The cause and the next step.'),
+  runId: z.string().optional().describe('The edit that is in the way.'),
+  retryAfterSeconds: z.int().optional(),
+});
+
+const idempotencyKey = {
+  name: 'Idempotency-Key',
+  in: 'header',
+  description: 'A repeat with the same key gets the same edit.',
+  schema: { type: 'string', maxLength: 255 },
+};
+
+function describe(operation: Operation) {
+  const { properties = {}, required = [] } = inputSchemaOf(operation.endpoint.input);
+  const inPath = (name: string) => operation.path.includes(`{${name}}`);
+  const inBody = (name: string) => takesBody(operation) && !inPath(name);
+  const parameters = Object.entries(properties)
+    .filter(([name]) => !inBody(name))
+    .map(([name, schema]) => ({
+      name,
+      in: inPath(name) ? 'path' : 'query',
+      required: inPath(name) || required.includes(name),
+      schema,
+    }));
+  const body = Object.fromEntries(Object.entries(operation.endpoint.input).filter(([name]) => inBody(name)));
+  const result = json(jsonSchemaOf(z.object({ ok: z.literal(true), ...operation.output })));
+
+  return {
+    operationId: operation.name,
+    summary: operation.title,
+    description: operation.description,
+    parameters: operation.name === 'edit_project' ? [...parameters, idempotencyKey] : parameters,
+    requestBody:
+      Object.keys(body).length > 0 ? { required: required.some(inBody), ...json(inputSchemaOf(body)) } : undefined,
+    responses: {
+      200: { description: operation.answersWithRun ? 'The edit is done.' : 'Done.', ...result },
+      202: operation.answersWithRun && { description: 'The edit is still running.', ...result },
+      default: { description: 'Refused. Nothing has changed.', ...json({ $ref: '#/components/schemas/Refusal' }) },
+    },
+  };
+}
+
+export function openApiDocument(url: string) {
+  const paths: Record<string, Record<string, object>> = {};
+  for (const operation of operations) {
+    paths[operation.path] = { ...paths[operation.path], [operation.method.toLowerCase()]: describe(operation) };
+  }
+  return {
+    openapi: '3.1.0',
+    info: { title: 'Setherion', version: productVersion, license: { name: 'MIT', identifier: 'MIT' } },
+    servers: [{ url: `${url}/api/v1` }],
+    security: [{ apiKey: [] }],
+    paths,
+    components: {
+      schemas: { Refusal: jsonSchemaOf(refusal) },
+      securitySchemes: { apiKey: { type: 'http', scheme: 'bearer', description: 'An API key, which starts sth_.' } },
+    },
+  };
+}

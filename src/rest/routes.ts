@@ -1,0 +1,67 @@
+import type { HttpBindings } from '@hono/node-server';
+import { Hono, type Context as HonoContext } from 'hono';
+import { type Caller, callerOfKey } from '../accounts/keys.ts';
+import type { RateLimit } from '../accounts/rate-limit.ts';
+import { bearerOf, jsonResponse, parseJson, readBody, refusalResponse } from '../core/http.ts';
+import { Refusal } from '../core/refusal.ts';
+import { operations } from '../operations/catalogue.ts';
+import type { Operation, Services } from '../operations/operation.ts';
+import { openApiDocument, takesBody } from './openapi.ts';
+
+type Env = { Bindings: HttpBindings };
+
+/** Every operation at its route, relative to `/api/v1`. */
+export function createRestRoutes(services: Services, rateLimit: RateLimit): Hono<Env> {
+  const routes = new Hono<Env>();
+  let document: string | undefined;
+  routes.get('/openapi.json', () => {
+    document ??= JSON.stringify(openApiDocument(services.addresses.url));
+    return jsonResponse(document);
+  });
+
+  async function authenticate(http: HonoContext<Env>): Promise<Caller> {
+    const caller = await callerOfKey(services.store.db, bearerOf(http.env.incoming));
+    if (caller) return caller;
+    throw new Refusal('unauthorized', 'This needs a valid API key: send one as "Authorization: Bearer sth_...".');
+  }
+
+  async function answer(operation: Operation, http: HonoContext<Env>): Promise<Response> {
+    const caller = await authenticate(http);
+    await rateLimit(caller.userId);
+    const result = await operation.endpoint.call(await argumentsOf(operation, http), {
+      ...services,
+      caller,
+      door: 'rest',
+      signal: () => http.req.raw.signal,
+      idempotencyKey: idempotencyKeyOf(http),
+    });
+    return jsonResponse(JSON.stringify(result), operation.answersWithRun && result.status === 'running' ? 202 : 200);
+  }
+
+  for (const [path, sharing] of Map.groupBy(operations, ({ path }) => path.replace(/\{(\w+)\}/g, ':$1'))) {
+    const allow = sharing.map(({ method }) => method).join(', ');
+    routes.all(path, (http) => {
+      const operation = sharing.find(({ method }) => method === http.req.method.replace('HEAD', 'GET'));
+      if (operation) return answer(operation, http);
+      return refusalResponse(new Refusal('method_not_allowed', `This address takes ${allow}: use that.`), { allow });
+    });
+  }
+  return routes;
+}
+
+/** The query, the body and the path, as one set of arguments. */
+async function argumentsOf(operation: Operation, http: HonoContext<Env>): Promise<unknown> {
+  const bytes = takesBody(operation) ? await readBody(http.env.incoming) : undefined;
+  const body = bytes?.length ? parseJson(bytes) : {};
+  if (typeof body !== 'object' || body === null || Array.isArray(body)) {
+    throw new Refusal('invalid_input', 'The request body is not a JSON object: send the arguments by name.');
+  }
+  return { ...http.req.query(), ...body, ...http.req.param() };
+}
+
+function idempotencyKeyOf(http: HonoContext<Env>): string | undefined {
+  const key = http.req.header('idempotency-key');
+  if (key && key.length > 255)
+    throw new Refusal('invalid_input', 'The Idempotency-Key is over 255 characters: shorten it.');
+  return key || undefined;
+}

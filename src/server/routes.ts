@@ -1,0 +1,58 @@
+import type { HttpBindings } from '@hono/node-server';
+import { Hono } from 'hono';
+import { createRateLimit } from '../accounts/rate-limit.ts';
+import { jsonResponse, refusalResponse } from '../core/http.ts';
+import { linksPath } from '../core/links.ts';
+import { Refusal } from '../core/refusal.ts';
+import type { Settings } from '../core/settings.ts';
+import { asRefusal } from '../core/unexpected.ts';
+import { createAppHost } from '../hosting/apps.ts';
+import { noticePage } from '../hosting/notice.ts';
+import { createMcpEndpoint } from '../mcp/endpoint.ts';
+import type { Services } from '../operations/operation.ts';
+import { download } from '../rest/download.ts';
+import { createRestRoutes } from '../rest/routes.ts';
+
+export type Handler = (request: Request, bindings: HttpBindings) => Response | Promise<Response>;
+
+function errorResponse(error: unknown): Response {
+  const refusal = asRefusal(error);
+  return refusalResponse(
+    refusal,
+    refusal.code === 'unauthorized' ? { 'www-authenticate': 'Bearer realm="Setherion"' } : {},
+  );
+}
+
+function platformRoutes(services: Services, settings: Settings) {
+  const { url, mcpUrl } = services.addresses;
+  const rateLimit = createRateLimit(settings.rateLimit);
+  const mcp = createMcpEndpoint({ services, rateLimit, allowedOrigins: settings.allowedOrigins });
+
+  return new Hono<{ Bindings: HttpBindings }>({ strict: false })
+    .get('/healthz', () => jsonResponse('{"ok":true}'))
+    .all('/api/mcp', (http) => mcp(http.req.raw, http.env.incoming))
+    .route('/api/v1', createRestRoutes(services, rateLimit))
+    .get(`${linksPath}/:token`, (http) => download(services, http.req.param('token')))
+    .on('GET', ['/', '/projects/:id'], () => noticePage(200, 'Setherion is running', `Assistants connect at ${mcpUrl}`))
+    .notFound(() =>
+      errorResponse(
+        new Refusal('not_found', `There is nothing at this address: ${url}/api/v1/openapi.json lists the API.`),
+      ),
+    )
+    .onError(errorResponse);
+}
+
+/** Sorts requests by host name, so that no app's address reaches the platform's routes, nor the other way round. */
+export function createHandler(services: Services, settings: Settings): Handler {
+  const { addresses, store } = services;
+  const platform = platformRoutes(services, settings);
+  const serveApp = createAppHost(store, addresses);
+
+  return (request, bindings) => {
+    const url = new URL(request.url);
+    const hostname = url.hostname.replace(/\.$/, '');
+    if (hostname === addresses.bareHostname) return Response.redirect(addresses.url + url.pathname + url.search, 308);
+    const label = addresses.labelOf(hostname);
+    return label === undefined ? platform.fetch(request, bindings) : serveApp(label, url, request).catch(errorResponse);
+  };
+}

@@ -1,0 +1,63 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { getRequestListener, type HttpBindings } from '@hono/node-server';
+import { createAddresses } from '../core/addresses.ts';
+import { refusalResponse } from '../core/http.ts';
+import { Refusal } from '../core/refusal.ts';
+import type { Settings } from '../core/settings.ts';
+import type { Services } from '../operations/operation.ts';
+import { prepareFirstStart, type Welcome } from './first-start.ts';
+import { listen } from './listen.ts';
+import { createHandler, type Handler } from './routes.ts';
+import { openServices } from './services.ts';
+
+export interface RunningServer {
+  port: number;
+  services: Services;
+  /** Present on an installation's first start only. */
+  welcome?: Welcome;
+  close(): Promise<void>;
+}
+
+const notReady: Handler = () =>
+  refusalResponse(
+    new Refusal('unavailable', 'Setherion is starting: try again in a moment.', { retryAfterSeconds: 1 }),
+  );
+
+/** How long answers under way get to finish when the server stops. */
+const closingMilliseconds = 3000;
+
+export async function startServer(settings: Settings): Promise<RunningServer> {
+  let handle = notReady;
+  const http = createServer(getRequestListener((request, bindings) => handle(request, bindings as HttpBindings)));
+  // Longer than the idle time of common proxies, which would otherwise reuse a connection as it closes.
+  http.keepAliveTimeout = 75_000;
+  // The port comes first: if it is taken, nothing has been made and no key has gone unprinted.
+  const port = await listen(http, settings.host, settings.port);
+  let services: Services | undefined;
+
+  async function close(): Promise<void> {
+    const closed = once(http.close(), 'close');
+    // Callers who wait on an edit get its runId, with which they can follow it after the restart.
+    await services?.runner.close();
+    const sweep = setInterval(() => http.closeIdleConnections(), 20);
+    const cutOff = setTimeout(() => http.closeAllConnections(), closingMilliseconds);
+    await closed;
+    clearInterval(sweep);
+    clearTimeout(cutOff);
+    await services?.runner.close();
+    await services?.builder.close();
+    await services?.store.close();
+  }
+
+  try {
+    services = await openServices(settings, createAddresses({ ...settings, port }));
+    await services.runner.resume();
+    const welcome = await prepareFirstStart(services);
+    handle = createHandler(services, settings);
+    return { port, services, welcome, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

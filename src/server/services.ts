@@ -1,0 +1,25 @@
+import { join } from 'node:path';
+import { createBuilder } from '../build/builder.ts';
+import type { Addresses } from '../core/addresses.ts';
+import { createLinks } from '../core/links.ts';
+import type { Settings } from '../core/settings.ts';
+import { createRunner } from '../edits/runner.ts';
+import { agentTools } from '../operations/agent-tools.ts';
+import type { Services } from '../operations/operation.ts';
+import { openStore } from '../store/store.ts';
+
+export async function openServices(settings: Settings, addresses: Addresses): Promise<Services> {
+  const store = await openStore(settings);
+  const projectDeps = { store, addresses, builder: createBuilder({ cacheDir: join(settings.dataDir, 'cache') }) };
+  const services: Services = {
+    ...projectDeps,
+    links: createLinks(addresses.url, store.secret),
+    editWaitSeconds: settings.editWaitSeconds,
+    runner: createRunner({
+      ...projectDeps,
+      model: settings.model,
+      toolsFor: (project, draft, signal) => agentTools(services, project, draft, signal),
+    }),
+  };
+  return services;
+}

@@ -1,0 +1,36 @@
+import { sql } from 'kysely';
+import { Refusal } from '../core/refusal.ts';
+import { projects } from './migrations/001-projects.ts';
+import { columnTypes, type Migration } from './migrations/migration.ts';
+import type { Database, Engine } from './schema.ts';
+
+/** A migration's number is its place here, from 1. */
+const migrations: Migration[] = [projects];
+
+export const formatVersion = migrations.length;
+
+/** Brings the database to this release's format, all the way or not at all. */
+export async function migrate(db: Database, engine: Engine): Promise<void> {
+  await db.transaction().execute(async (transaction) => {
+    // Processes that start together take turns. On SQLite the transaction itself is that lock.
+    if (engine === 'postgres') await sql`select pg_advisory_xact_lock(hashtext('setherion'))`.execute(transaction);
+    await sql`create table if not exists "migrations" ("number" integer primary key, "appliedAt" bigint not null)`.execute(
+      transaction,
+    );
+    const applied = (await transaction.selectFrom('migrations').select('number').execute()).length;
+    if (applied > formatVersion) {
+      throw new Refusal(
+        'unavailable',
+        `This database has format ${applied} and this release reads up to ${formatVersion}: upgrade Setherion.`,
+      );
+    }
+    for (const [index, migration] of migrations.entries()) {
+      if (index < applied) continue;
+      for (const statement of migration(columnTypes[engine])) await sql.raw(statement).execute(transaction);
+      await transaction
+        .insertInto('migrations')
+        .values({ number: index + 1, appliedAt: Date.now() })
+        .execute();
+    }
+  });
+}

@@ -1,0 +1,8 @@
+/** The column types that the two engines spell differently. */
+export const columnTypes = {
+  sqlite: { bytes: 'blob', timestamp: 'date' },
+  postgres: { bytes: 'bytea', timestamp: 'timestamptz' },
+};
+
+/** One step of the stored format, as SQL statements. A released one never changes. */
+export type Migration = (types: typeof columnTypes.sqlite) => string[];

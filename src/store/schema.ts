@@ -1,0 +1,108 @@
+import type { Kysely } from 'kysely';
+
+/** Milliseconds since 1970. */
+type Time = number;
+
+/** Better Auth's table, so its times are ISO text on SQLite and `timestamptz` on Postgres. */
+interface UserTable {
+  id: string;
+  name: string;
+  email: string;
+  emailVerified: boolean | number;
+  image: string | null;
+  createdAt: string | Date;
+  updatedAt: string | Date;
+  role: 'owner' | 'member';
+}
+
+interface ApiKeyTable {
+  id: string;
+  userId: string;
+  hash: string;
+  /** The key's first characters, by which a person recognises it. */
+  hint: string;
+  name: string;
+  createdAt: Time;
+}
+
+export interface Project {
+  id: string;
+  userId: string;
+  name: string;
+  foldedName: string;
+  slug: string;
+  previewLabel: string;
+  knowledge: string;
+  version: number;
+  /** The newest version that builds, which is the one that the preview shows. */
+  workingVersion: number | null;
+  publishedVersion: number | null;
+  lastRunId: string | null;
+  createdAt: Time;
+  updatedAt: Time;
+  deletedAt: Time | null;
+}
+
+/** Every slug that was ever taken. It stays with its account for good. */
+interface SlugTable {
+  slug: string;
+  userId: string;
+  projectId: string;
+}
+
+export interface Version {
+  projectId: string;
+  version: number;
+  message: string;
+  /** A JSON list; null when the version builds. */
+  problems: string | null;
+  createdAt: Time;
+  /** When it was first published. */
+  publishedAt: Time | null;
+}
+
+/** A path's content from one version up to, but not including, another. */
+interface FileSpanTable {
+  projectId: string;
+  path: string;
+  fromVersion: number;
+  toVersion: number;
+  hash: string;
+  bytes: number;
+}
+
+export interface Run {
+  id: string;
+  projectId: string;
+  prompt: string;
+  model: string;
+  status: 'running' | 'done';
+  /** Only the holder of the newest attempt may finish the run. */
+  attempt: number;
+  /** JSON, once it is done. */
+  outcome: string | null;
+  startedAt: Time;
+  finishedAt: Time | null;
+}
+
+export interface Tables {
+  migrations: { number: number; appliedAt: Time };
+  /** Facts about the installation itself. */
+  facts: { name: string; value: string };
+  user: UserTable;
+  apiKeys: ApiKeyTable;
+  blobs: { hash: string; content: Uint8Array; createdAt: Time };
+  projects: Project;
+  slugs: SlugTable;
+  versions: Version;
+  sourceFiles: FileSpanTable;
+  siteFiles: FileSpanTable;
+  runs: Run;
+  /** The run that answered each `Idempotency-Key`. */
+  runKeys: { projectId: string; key: string; runId: string };
+}
+
+/** The database or one of its transactions. On SQLite, using the database inside a transaction waits for ever. */
+export type Database = Kysely<Tables>;
+
+export type Engine = 'sqlite' | 'postgres';
