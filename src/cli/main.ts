@@ -14,7 +14,11 @@ const program = new Command('setherion')
 program
   .command('serve')
   .description('run the server (the default)')
-  .action(async () => (await import('./serve.ts')).serve(settings()));
+  .action(async () => {
+    // Read first, so that a bad setting is named without the wait for the server's code.
+    const chosen = settings();
+    await (await import('./serve.ts')).serve(chosen);
+  });
 
 program
   .command('key')

@@ -5,16 +5,15 @@ import { describeModel } from './model.ts';
 
 export async function serve(settings: Settings): Promise<void> {
   const server = await startServer(settings);
-  let closing: Promise<void> | undefined;
-  for (const signal of ['SIGINT', 'SIGTERM']) {
-    // A terminal's Ctrl-C arrives twice under npm: once directly and once passed on.
-    process.on(signal, () => {
-      closing ??= server.close().then(() => process.exit());
-    });
-  }
+  // The listeners stay, since under npm a terminal's Ctrl-C arrives twice: directly, and passed on.
+  const stopRequested = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
   console.log(banner(server, settings));
   const warning = await reachWarning(server.services.addresses);
   if (warning) console.log(warning);
+
+  await stopRequested;
+  await server.close();
+  process.exit();
 }
 
 function banner({ services: { addresses }, welcome }: RunningServer, { model }: Settings): string {
@@ -30,6 +29,9 @@ function banner({ services: { addresses }, welcome }: RunningServer, { model }: 
       '',
       'Then ask: "Use Setherion to make a site for my bakery, and publish it."',
     );
+  } else {
+    const command = process.env.npm_lifecycle_event === 'start' ? 'npm start --silent --' : 'setherion';
+    lines.push(`  For a key    ${command} key create`);
   }
   return [...lines, '', describeModel(model)].join('\n');
 }

@@ -1,4 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
+import { isIP } from 'node:net';
+import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import envPaths from 'env-paths';
@@ -24,7 +26,10 @@ export interface Settings {
 /** Returns the value, or undefined for text that is not one. */
 type Parse<T> = (text: string) => T | undefined;
 
-const anyText: Parse<string> = (text) => text;
+const hostName: Parse<string> = (text) => (isIP(text) || /^[\w.-]+$/.test(text) ? text : undefined);
+
+/** No shell has expanded a `~` that comes from a `.env` file. */
+const folderPath: Parse<string> = (text) => resolve(text.replace(/^~(?=$|[\\/])/, homedir));
 
 const list = (text: string) => text.split(',').flatMap((entry) => entry.trim() || []);
 
@@ -60,9 +65,21 @@ const origins: Parse<string[]> = (text) => {
 export function loadEnvironment(folder: string): Environment {
   const file = join(folder, '.env');
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return process.env;
-  const text = new TextDecoder().decode(readFileSync(file));
-  if (text.includes('\0')) throw new Refusal('invalid_input', `${file} is not UTF-8 text: save it as UTF-8.`);
+  const text = readText(file);
+  // Another encoding in a comment, or in another program's line, does no harm.
+  if (/\0|^[^#\n]*SETHERION_[^#\n]*\uFFFD/m.test(text)) {
+    throw new Refusal('invalid_input', `${file} is not UTF-8 text: save it as UTF-8.`);
+  }
   return { ...parseEnv(text), ...process.env };
+}
+
+function readText(file: string): string {
+  try {
+    return new TextDecoder().decode(readFileSync(file));
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw new Refusal('unavailable', `${file} cannot be read (${code}): give this user the right to read it.`);
+  }
 }
 
 export function readSettings(environment: Environment): Settings {
@@ -98,11 +115,11 @@ export function readSettings(environment: Environment): Settings {
   }
 
   return {
-    host: read('HOST', anyText) ?? '127.0.0.1',
+    host: read('HOST', hostName, 'a host name or number alone, such as 127.0.0.1 or 0.0.0.0') ?? '127.0.0.1',
     port: read('PORT', numberUpTo(65_535), 'a port number up to 65535') ?? 4600,
     url: read('URL', origin, 'an address with no path, such as https://setherion.example.com'),
     appsUrl: read('APPS_URL', wildcardOrigin, 'a wildcard address such as https://*.apps.example.com'),
-    dataDir: resolve(read('DATA_DIR', anyText) ?? envPaths('setherion', { suffix: '' }).data),
+    dataDir: read('DATA_DIR', folderPath) ?? envPaths('setherion', { suffix: '' }).data,
     databaseUrl: read(
       'DATABASE_URL',
       (text) => (/^postgres(ql)?:\/\//.test(text) ? text : undefined),

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import type { ModelSettings } from '../core/model-settings.ts';
 import { Refusal } from '../core/refusal.ts';
 import { quote } from '../core/text.ts';
-import type { ProjectKey } from '../projects/find.ts';
-import { editRunning, inTurn, lockProject } from '../projects/lock.ts';
+import { findProject, type ProjectKey } from '../projects/find.ts';
+import { editRunning, inTurn } from '../projects/lock.ts';
 import type { Database, Project, Run } from '../store/schema.ts';
 import { outcomeOf, readRun } from './runs.ts';
 
@@ -39,7 +39,14 @@ export function admitEdit(
 ): Promise<Admission> {
   return inTurn(db, key, () =>
     db.transaction().execute(async (transaction): Promise<Admission> => {
-      const project = await lockProject(transaction, key);
+      // Holds the project's row, but not as `lockProject` does: asking for an edit is no change yet.
+      await transaction
+        .updateTable('projects')
+        .set({ userId: key.userId })
+        .where('id', '=', key.id)
+        .where('userId', '=', key.userId)
+        .execute();
+      const project = await findProject(transaction, key);
       const earlier = await findEarlier(transaction, project, request);
       if (earlier) return earlier;
 
@@ -88,12 +95,14 @@ async function findEarlier(db: Database, project: Project, request: EditRequest)
 
   if (project.lastRunId === null) return undefined;
   const run = await readRun(db, project.lastRunId);
-  if (run.status === 'running') {
-    if (!isSame(run)) throw editRunning(run.id);
+  if (run.status === 'running' && isSame(run)) {
     await rememberKey(db, run, request);
     return { run, as: 'joined' };
   }
-  return request.mayBeResent && isSame(run) && looksResent(run, project) ? { run, as: 'replayed' } : undefined;
+  const resent = request.mayBeResent && (await replayableRuns(db, project)).find(isSame);
+  if (resent) return { run: resent, as: 'replayed' };
+  if (run.status === 'running') throw editRunning(run.id);
+  return undefined;
 }
 
 async function rememberKey(db: Database, run: Run, { idempotencyKey: key }: EditRequest): Promise<void> {
@@ -101,12 +110,18 @@ async function rememberKey(db: Database, run: Run, { idempotencyKey: key }: Edit
     await db.insertInto('runKeys').values({ projectId: run.projectId, key, runId: run.id }).execute();
 }
 
-function looksResent(run: Run, project: Project): boolean {
-  const outcome = outcomeOf(run);
-  if (!outcome?.ok || run.finishedAt === null) return false;
-  return (
-    outcome.version === project.version &&
-    run.finishedAt - run.startedAt > resend.afterMilliseconds &&
-    Date.now() - run.finishedAt < resend.withinMilliseconds
-  );
+/** Long runs that just succeeded with the newest version. A question or a failure may have come after them. */
+async function replayableRuns(db: Database, project: Project): Promise<Run[]> {
+  const recent = await db
+    .selectFrom('runs')
+    .selectAll()
+    .where('projectId', '=', project.id)
+    .where('finishedAt', '>', Date.now() - resend.withinMilliseconds)
+    .where((row) => row(row('finishedAt', '-', row.ref('startedAt')), '>', resend.afterMilliseconds))
+    .orderBy('finishedAt', 'desc')
+    .execute();
+  return recent.filter((run) => {
+    const outcome = outcomeOf(run);
+    return outcome?.ok && outcome.version === project.version;
+  });
 }

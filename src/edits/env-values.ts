@@ -11,9 +11,11 @@ export async function withoutEnvValues(files: Files): Promise<Files> {
   const masked = new Map<string, Uint8Array>();
   for (const [path, { hash }] of files.tree) {
     if (!isEnvFile(path)) continue;
-    const names = Object.keys(parseEnv(new TextDecoder().decode(await readOne(files.read, hash))));
-    // The parser takes a stray line of an unquoted multi-line value for a name.
-    const lines = names.filter((name) => /^[A-Z_][A-Z0-9_]*$/.test(name)).map((name) => `${name}=<hidden>\n`);
+    const entries = Object.entries(parseEnv(new TextDecoder().decode(await readOne(files.read, hash))));
+    // The parser takes a stray line of an unquoted multi-line value for a name, and base64's padding for its value.
+    const lines = entries
+      .filter(([name, value = '']) => /^[A-Z_][A-Z0-9_]*$/.test(name) && (name.includes('_') || /[^=]/.test(value)))
+      .map(([name]) => `${name}=<hidden>\n`);
     const content = Buffer.from(lines.join(''));
     const ref = refOf(content);
     tree.set(path, ref);
