@@ -1,0 +1,106 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { once } from 'node:events';
+import { extname, join, resolve } from 'node:path';
+import { Refusal } from '../core/refusal.ts';
+import type { FromWorker, ToWorker } from './messages.ts';
+import type { Builder, BuildInput, BuildResult } from './types.ts';
+
+export interface BuilderOptions {
+  /** Holds built packages. It may be deleted at any time. */
+  cacheDir: string;
+  /** For one build, not counting its wait in the queue. */
+  timeLimitMs?: number;
+}
+
+const workerFile = join(import.meta.dirname, `worker${extname(import.meta.filename)}`);
+
+/**
+ * Builds one app at a time in a worker. The worker is a process and not a thread because the parsers are native code:
+ * a file that overflows their stack would take a thread's whole server with it.
+ */
+export function createBuilder({ cacheDir, timeLimitMs = 60_000 }: BuilderOptions): Builder {
+  let worker: ChildProcess | undefined;
+  let queue: Promise<unknown> = Promise.resolve();
+  let closed = false;
+
+  function start(): ChildProcess {
+    const child = fork(workerFile, [resolve(cacheDir)], {
+      serialization: 'advanced',
+      execArgv: ['--max-old-space-size=1024'],
+      // The server's settings hold keys, which a build has no use for.
+      env: { SystemRoot: process.env.SystemRoot },
+      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+    });
+    child.on('error', () => discard(child)).on('exit', () => discard(child));
+    // An idle worker must not keep the server alive; during a build the time limit's timer does.
+    child.unref();
+    child.channel?.unref();
+    return child;
+  }
+
+  function discard(child: ChildProcess): void {
+    if (worker === child) worker = undefined;
+    child.kill('SIGKILL');
+  }
+
+  async function run({ files, read }: BuildInput): Promise<BuildResult> {
+    if (closed) throw stopping();
+    worker ??= start();
+    const child = worker;
+    const outcome = Promise.withResolvers<BuildResult>();
+    const send = (message: ToWorker) => child.send(message);
+    const abandon = (error: unknown) => {
+      discard(child);
+      outcome.reject(error);
+    };
+    const giveUp = (message: string) => {
+      discard(child);
+      outcome.resolve({ problems: [{ path: 'index.html', line: 1, message }] });
+    };
+    const onMessage = (message: FromWorker) => {
+      if (message.type === 'built') outcome.resolve(message.result);
+      else if (message.type === 'failed') abandon(message.error);
+      else
+        Promise.try(read, message.hashes)
+          .then((contents) => send({ type: 'contents', id: message.id, contents }))
+          .catch(abandon);
+    };
+    const onExit = () => (closed ? abandon(stopping()) : giveUp(crashed));
+    const timer = setTimeout(giveUp, timeLimitMs, tookTooLong(timeLimitMs));
+    child.on('message', onMessage).on('exit', onExit).on('error', onExit);
+    try {
+      send({ type: 'build', files });
+      return await outcome.promise;
+    } finally {
+      clearTimeout(timer);
+      child.off('message', onMessage).off('exit', onExit).off('error', onExit);
+    }
+  }
+
+  return {
+    build(input) {
+      const result = queue.then(() => run(input));
+      queue = Promise.allSettled([result]);
+      return result;
+    },
+    async close() {
+      closed = true;
+      const child = worker;
+      if (!child) return;
+      child.ref();
+      discard(child);
+      await once(child, 'exit');
+    },
+  };
+}
+
+const crashed =
+  'The build crashed, which a huge or very deeply nested file can cause. Simplify the files that changed last, then try again.';
+
+function tookTooLong(limitMs: number): string {
+  return `The build was stopped at its limit of ${limitMs / 1000} seconds. Remove or split very large files, then try again.`;
+}
+
+function stopping(): Refusal {
+  return new Refusal('unavailable', 'The server is stopping, so the app was not built. Try again when it is back.');
+}

@@ -1,0 +1,73 @@
+import { posix } from 'node:path';
+import type { Problem } from '../core/problem.ts';
+import { type Contents, type FileRef, type ReadContents, refOf, type Tree } from '../core/tree.ts';
+import { assetFolder } from './assets.ts';
+import type { Fault } from './problems.ts';
+import type { BuildInput } from './types.ts';
+
+export interface ProjectFile extends FileRef {
+  path: string;
+}
+
+/** What the steps of one build share. */
+export interface BuildContext {
+  files: Tree;
+  problems: Problem[];
+  site: Map<string, FileRef>;
+  generated: Map<string, Uint8Array>;
+  text(file: FileRef): Promise<string>;
+}
+
+export interface Output extends FileRef {
+  content: Uint8Array;
+}
+
+export function createContext({ files, read }: BuildInput): BuildContext {
+  return { files, problems: [], site: new Map(), generated: new Map(), text: textReader(read) };
+}
+
+/** Reads each content once, and everything that is asked for in one turn of the event loop together. */
+function textReader(read: ReadContents): BuildContext['text'] {
+  const texts = new Map<string, Promise<string>>();
+  const decoder = new TextDecoder();
+  let batch: { hashes: string[]; contents: Promise<Contents> } | undefined;
+  return ({ hash }) => {
+    const known = texts.get(hash);
+    if (known) return known;
+    if (!batch) {
+      const hashes: string[] = [];
+      const contents = new Promise(setImmediate).then(() => {
+        batch = undefined;
+        return read(hashes);
+      });
+      batch = { hashes, contents };
+    }
+    batch.hashes.push(hash);
+    const text = batch.contents.then((contents) => decoder.decode(contents.get(hash)));
+    texts.set(hash, text);
+    return text;
+  };
+}
+
+export function report(context: BuildContext, path: string, faults: Fault[]): void {
+  for (const { line, message } of faults) context.problems.push({ path, line, message });
+}
+
+export function outputOf(text: string): Output {
+  const content = new TextEncoder().encode(text);
+  return { ...refOf(content), content };
+}
+
+/** Adds a file to the site and returns its URL. */
+export function emit(context: BuildContext, sitePath: string, file: FileRef | Output): string {
+  context.site.set(sitePath, { hash: file.hash, bytes: file.bytes });
+  if ('content' in file) context.generated.set(file.hash, file.content);
+  return `/${sitePath}`;
+}
+
+/** Adds a file under a name made of its content's hash, and of no character that needs escaping anywhere. */
+export function emitHashed(context: BuildContext, path: string, file: FileRef | Output): string {
+  const { name, ext } = posix.parse(path);
+  const label = name.replace(/[^\w-]+/g, '-').slice(0, 40);
+  return emit(context, `${assetFolder}${label}-${file.hash.slice(0, 16)}${ext.toLowerCase()}`, file);
+}

@@ -1,0 +1,93 @@
+import { posix } from 'node:path';
+import { unescape as decodeUrl } from 'node:querystring';
+import type { Tree } from '../core/tree.ts';
+import { type BuildContext, emitHashed, type ProjectFile } from './context.ts';
+
+export const isScript = (path: string) => /\.(m?[jt]s|[jt]sx)$/i.test(path);
+export const isJson = (path: string) => /\.json$/i.test(path);
+export const isStylesheet = (path: string) => /\.css$/i.test(path);
+export const isEnvFile = (path: string) => /(^|\/)\.env/i.test(path);
+
+/** The only kinds of file that are served from outside `public/`, and only when something refers to them. */
+export const isMedia = (path: string) =>
+  /\.(a?png|jpe?g|gif|svg|ico|cur|bmp|webp|avif|woff2?|[ot]tf|eot|mp[34]|m4a|mov|webm|ogg|opus|wav|flac|aac|vtt|pdf|webmanifest)$/i.test(
+    path,
+  );
+
+/** An address that the browser handles by itself: another site, `data:`, or a fragment of the page. */
+export const isExternal = (url: string) => /^(?!file:)([a-z][a-z\d+.-]+:|\/\/|#|$)/i.test(url);
+
+export const isProjectPath = (specifier: string) => /^(\.\.?(\/|$)|\/|@\/)/.test(specifier);
+
+export type Resolution =
+  | { kind: 'file'; file: ProjectFile }
+  | { kind: 'public'; url: string }
+  | { kind: 'missing' | 'refused'; message: string };
+
+/** The path in the project that a reference names, or nothing if it leaves the project. */
+export function projectPath(reference: string, importer: string): string | undefined {
+  if (/^(file|[a-z]):/i.test(reference)) return undefined;
+  const rooted = reference.replaceAll('\\', '/').replace(/^@\//, '/src/');
+  const path = posix.join(rooted.startsWith('/') ? '.' : posix.dirname(importer), rooted);
+  return path === '..' || path.startsWith('../') ? undefined : path;
+}
+
+export function leavesProject(reference: string): string {
+  return `"${reference}" is outside the project. Add the file to the project, and refer to it there.`;
+}
+
+function resolvePath(files: Tree, reference: string, importer: string, spell: (path: string) => string[]): Resolution {
+  const named = projectPath(reference, importer);
+  if (named === undefined) return { kind: 'refused', message: leavesProject(reference) };
+  for (const path of spell(named)) {
+    const ref = files.get(path);
+    if (!ref) continue;
+    if (!isEnvFile(path) && path !== 'backend.json') return { kind: 'file', file: { path, ...ref } };
+    return {
+      kind: 'refused',
+      message: `${path} is private, and using it here would show it to every visitor. Put the values that may be public in a source file.`,
+    };
+  }
+  if (files.has(`public/${named}`) && !isEnvFile(named))
+    return { kind: 'public', url: `/${named.split('/').map(encodeURIComponent).join('/').replaceAll("'", '%27')}` };
+  return {
+    kind: 'missing',
+    message: `"${reference}" was not found: the project has no ${named}. Create that file, or correct the path, minding capitals.`,
+  };
+}
+
+const extensions = ['.mjs', '.js', '.mts', '.ts', '.jsx', '.tsx', '.json'];
+
+export function resolveImport(files: Tree, specifier: string, importer: string): Resolution {
+  return resolvePath(files, specifier, importer, (path) => [
+    path,
+    path.replace(/\.(m?)js(x?)$/, '.$1ts$2'),
+    path.replace(/\.js$/, '.tsx'),
+    ...extensions.map((extension) => path + extension),
+    ...extensions.map((extension) => posix.join(path, `index${extension}`)),
+  ]);
+}
+
+/** Resolves an address in HTML or CSS, where names are percent-encoded and may end in a query or a fragment. */
+export function resolveUrl(files: Tree, url: string, importer: string): Resolution {
+  return resolvePath(files, decodeUrl(url.replace(/[?#].*/s, '')), importer, (path) => [path, `${path}.css`]);
+}
+
+/** The address at which the site serves an image, a font or the like. */
+export function serveUrl(
+  context: BuildContext,
+  url: string,
+  importer: string,
+  mayServe = isMedia,
+): Exclude<Resolution, { kind: 'file' }> {
+  const found = resolveUrl(context.files, url, importer);
+  const ending = url.replace(/^[^?#]*/, '');
+  if (found.kind === 'public') return { kind: 'public', url: found.url + ending };
+  if (found.kind !== 'file') return found;
+  const { path } = found.file;
+  if (mayServe(path)) return { kind: 'public', url: emitHashed(context, path, found.file) + ending };
+  return {
+    kind: 'refused',
+    message: `${path} is not an image, a font or a media file, so it is not served. Move it to public/ if visitors may read it.`,
+  };
+}
