@@ -12,14 +12,30 @@ const [task, ...args] = process.argv.slice(2);
 // Standard output is the command's own, so that `$(npm start --silent -- key create)` is just the key.
 const toStandardError = ['ignore', 2, 2];
 
+let child;
+let stoppedBy;
+
+function passOn(signal) {
+  stoppedBy = signal;
+  child?.kill(signal);
+}
+
+process.on('SIGINT', passOn).on('SIGTERM', passOn);
+// npm hands its signals to a shell, which on Debian dies of them and tells nobody.
+const parent = process.ppid;
+setInterval(() => process.ppid !== parent && !stoppedBy && passOn('SIGTERM'), 200).unref();
+
 function run(command, commandArgs, options = {}) {
-  const child = spawn(command, commandArgs, { cwd: root, stdio: 'inherit', ...options });
-  const pass = (signal) => child.kill(signal);
-  process.on('SIGINT', pass).on('SIGTERM', pass);
+  child = spawn(command, commandArgs, { cwd: root, stdio: 'inherit', ...options });
   return new Promise((resolve) => {
     child.on('error', () => resolve('missing'));
-    child.on('exit', (code, signal) => resolve(code ?? 128 + constants.signals[signal]));
-  }).finally(() => process.off('SIGINT', pass).off('SIGTERM', pass));
+    child.on('exit', (code, signal) => {
+      const status = code ?? 128 + constants.signals[signal];
+      // A step that was interrupted has not failed, and no other follows it.
+      if (stoppedBy) process.exit(status);
+      resolve(status);
+    });
+  });
 }
 
 function stop(sentence) {

@@ -1,12 +1,14 @@
 import { execFile } from 'node:child_process';
-import { readdirSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
-import { test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { launchBrowser } from '../support/browser.js';
+import { send } from '../support/http.js';
 import { officialClients, runMainJob } from '../support/main-job.js';
-import { scratchFolder } from '../support/process.js';
+import { commandLine, scratchFolder } from '../support/process.js';
 
 const checkout = join(import.meta.dirname, '../..');
 // `npm test` hands down variables that describe this checkout, and a user's shell has none of them.
@@ -18,25 +20,43 @@ const env = Object.fromEntries(
 const run = (cwd, command, ...args) => promisify(execFile)(command, args, { cwd, env });
 const npm = (cwd, ...args) => run(cwd, 'npm', ...args, '--no-audit', '--no-fund', '--prefer-offline');
 
-/** Each turns a clone of the last commit into something for `npm install`. */
+// The last commit, cloned so that packing never rebuilds the checkout's own `dist`.
+const clone = mkdtempSync(join(tmpdir(), 'setherion-'));
+beforeAll(() => run(clone, 'git', 'clone', '--quiet', checkout, '.'));
+afterAll(() => rmSync(clone, { recursive: true, force: true }));
+
+const npmStart = ['npm', '--prefix', clone, 'start', '--silent', '--'];
+
+test('npm start takes a fresh clone to a server, which ends when npm is told to', async () => {
+  const setherion = await commandLine({ command: npmStart });
+  const server = await setherion.serve();
+  expect((await send(`${server.url}/healthz`)).status).toBe(200);
+  // This resolves once no process holds npm's output any more.
+  await server.stop('SIGTERM');
+  await expect(send(`${server.url}/healthz`)).rejects.toThrow('ECONNREFUSED');
+
+  const { stdout } = await setherion.run(['key', 'create'], { SETHERION_DATA_DIR: 'relative' });
+  expect(stdout).toMatch(/^sth_\w+\n$/);
+  expect(readdirSync(join(setherion.cwd, 'relative'))).toContain('setherion.db');
+});
+
+/** Each turns the clone into something for `npm install`. */
 const sources = {
-  async 'a packed file'(clone) {
-    await npm(clone, 'ci', '--ignore-scripts');
+  async 'a packed file'() {
+    await run(clone, ...npmStart, '--version');
     await npm(clone, 'pack');
     return join(
       clone,
       readdirSync(clone).find((name) => name.endsWith('.tgz')),
     );
   },
-  'a git URL': (clone) => `git+${pathToFileURL(clone)}`,
+  'a git URL': () => `git+${pathToFileURL(clone)}`,
 };
 
 test.for(Object.keys(sources))('installed from %s, the command runs the main job', async (source, context) => {
-  const clone = scratchFolder();
   const home = scratchFolder();
-  await run(clone, 'git', 'clone', '--quiet', checkout, '.');
   writeFileSync(join(home, 'package.json'), '{}');
-  await npm(home, 'install', await sources[source](clone));
+  await npm(home, 'install', await sources[source]());
 
   const browser = await launchBrowser();
   context.onTestFinished(() => browser.close());
