@@ -17,7 +17,8 @@ export async function migrate(db: Database, engine: Engine): Promise<void> {
     await sql`create table if not exists "migrations" ("number" integer primary key, "appliedAt" bigint not null)`.execute(
       transaction,
     );
-    const applied = (await transaction.selectFrom('migrations').select('number').execute()).length;
+    const rows = await transaction.selectFrom('migrations').select('number').execute();
+    const applied = Math.max(0, ...rows.map(({ number }) => number));
     if (applied > formatVersion) {
       throw new Refusal(
         'unavailable',

@@ -1,11 +1,29 @@
 import { DatabaseSync, type SQLInputValue } from 'node:sqlite';
+import { setTimeout } from 'node:timers/promises';
 import { type Dialect, SqliteDialect, type SqliteStatement } from 'kysely';
 import { LRUCache } from 'lru-cache';
 
-export function sqliteDialect(file: string): Dialect {
-  // The timeout lets commands work beside a running server.
-  const database = new DatabaseSync(file, { timeout: 10_000 });
-  database.exec('pragma journal_mode = wal; pragma synchronous = full; pragma foreign_keys = on');
+/** How long to wait for another process, which lets commands work beside a running server. */
+const patienceMilliseconds = 10_000;
+
+const busy = 5;
+
+/** When two processes switch a new file together, SQLite fails one of them at once rather than make it wait. */
+async function useWriteAheadLog(database: DatabaseSync): Promise<void> {
+  for (const deadline = Date.now() + patienceMilliseconds; ; await setTimeout(10)) {
+    try {
+      return database.exec('pragma journal_mode = wal');
+    } catch (error) {
+      if ((error as { errcode?: number }).errcode !== busy || Date.now() > deadline) throw error;
+    }
+  }
+}
+
+export async function sqliteDialect(file: string): Promise<Dialect> {
+  const database = new DatabaseSync(file, { timeout: patienceMilliseconds });
+  await useWriteAheadLog(database);
+  // Without fullfsync, macOS reports a write as done while it is still in the drive's cache.
+  database.exec('pragma synchronous = full; pragma fullfsync = on; pragma foreign_keys = on');
 
   const statements = new LRUCache<string, SqliteStatement>({
     max: 500,

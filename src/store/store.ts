@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { closeSync, openSync } from 'node:fs';
+import { closeSync, existsSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { Kysely } from 'kysely';
 import { Refusal } from '../core/refusal.ts';
@@ -63,7 +63,7 @@ export async function openStore(settings: Pick<Settings, 'dataDir' | 'databaseUr
 
 async function openDialect(databaseUrl: string | undefined, file: string) {
   if (databaseUrl) return (await import('./postgres.ts')).postgresDialect(databaseUrl);
-  // SQLite would make the file readable by everyone on the machine.
-  closeSync(openSync(file, 'a', 0o600));
+  // SQLite would make the file readable by everyone. One that exists is left shut: closing it drops this process's locks.
+  if (!existsSync(file)) closeSync(openSync(file, 'a', 0o600));
   return (await import('./sqlite.ts')).sqliteDialect(file);
 }

@@ -52,7 +52,8 @@ export function createTrees(db: Database, table: 'sourceFiles' | 'siteFiles') {
 
     /** Spares the next read its query. Only for a version whose transaction has committed. */
     remember(projectId: string, version: number, tree: Tree): void {
-      cache.delete(`${projectId}/${version - 1}`);
+      // A busy project keeps two trees, which its newest diff needs, and pushes no other project's out.
+      cache.delete(`${projectId}/${version - 2}`);
       cache.set(`${projectId}/${version}`, tree);
     },
   };
