@@ -56,7 +56,10 @@ export function readThrough(known: Contents, read: ReadContents): ReadContents {
 }
 
 /** Every file in path order, read a few megabytes at a time so that memory stays bounded. */
-export async function* eachFile({ tree, read }: Files): AsyncGenerator<[path: string, content: Uint8Array]> {
+export async function* eachFile({
+  tree,
+  read,
+}: Files): AsyncGenerator<[path: string, content: Uint8Array, ref: FileRef]> {
   const pending = sortedEntries(tree);
   while (pending.length > 0) {
     let bytes = 0;
@@ -66,7 +69,7 @@ export async function* eachFile({ tree, read }: Files): AsyncGenerator<[path: st
     });
     const batch = pending.splice(0, last === -1 ? pending.length : last + 1);
     const contents = await read(batch.map(([, ref]) => ref.hash));
-    for (const [path, ref] of batch) yield [path, contents.get(ref.hash) as Uint8Array];
+    for (const [path, ref] of batch) yield [path, contents.get(ref.hash) as Uint8Array, ref];
   }
 }
 

@@ -61,6 +61,9 @@ export async function applyChanges(base: Files, changes: readonly Change[]): Pro
     if (change.content !== undefined) {
       write(path, change.encoding === 'base64' ? decodeBase64(path, change.content) : Buffer.from(change.content));
     } else if (change.find !== undefined) {
+      if (change.encoding === 'base64') {
+        throw new Refusal('invalid_input', `In ${quote(path)}, find and replace take plain text: leave encoding out.`);
+      }
       write(path, Buffer.from(replaceOnce(path, await textAt(path), change.find, change.replace ?? '')));
     } else {
       const ref = existing(path);
@@ -113,9 +116,9 @@ function requireOneForm(change: Change): void {
 }
 
 function decodeBase64(path: string, text: string): Uint8Array {
-  const compact = text.replace(/^data:[^,]*;base64,|\s/g, '');
+  const compact = text.replace(/^data:[^,]*;base64,|\s/g, '').replace(/={1,2}$/, '');
   // Buffer.from skips what it cannot read, which would store a damaged file in silence.
-  if (/[^\w+/-]/.test(compact.replace(/={1,2}$/, '')) || compact.length % 4 === 1) {
+  if (/[^\w+/-]/.test(compact) || compact.length % 4 === 1) {
     throw new Refusal(
       'invalid_input',
       `The content for ${quote(path)} is not base64: encode it, or leave encoding out.`,

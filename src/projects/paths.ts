@@ -14,9 +14,10 @@ export function normalizePath(given: string): string {
   const path = parts.join('/');
   const example = 'give one inside the project, such as src/App.tsx';
 
-  if (parts.length === 0 || /[\\/]$/.test(given)) throw refuse(`names no file: ${example}`);
+  if (parts.length === 0 || /[\\/]\.?\s*$/.test(given)) throw refuse(`names no file: ${example}`);
   if (parts.includes('..') || /^[a-z]:/i.test(path)) throw refuse(`leaves the project: ${example}`);
   if (/\p{Cc}/u.test(path)) throw refuse('has a control character: remove it');
+  if (path !== path.trimStart()) throw refuse('has a first name that starts with a space: remove the space');
   if (path.length > limits.pathCharacters) throw refuse(`is over ${limits.pathCharacters} characters: shorten it`);
   if (parts.some((part) => /^(\.git|node_modules)$/i.test(part))) {
     throw refuse('is inside .git or node_modules, which a project does not keep: choose another folder');

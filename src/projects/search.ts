@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { clip, textOf } from '../core/text.ts';
 import { eachFile, type Files } from '../core/tree.ts';
 
@@ -7,14 +8,25 @@ export interface Match {
   text: string;
 }
 
+/** Photos are most of a project's bytes, and need reading only once to learn that they hold no text. */
+const binaryHashes = new LRUCache<string, true>({ max: 20_000 });
+
 /** Counts the lines on which `query` starts, in any letter case, and keeps `limit` of them from `offset` on. */
 export async function searchFiles(files: Files, query: string, offset: number, limit: number) {
-  const pattern = new RegExp(query.split(/\r?\n/).map(RegExp.escape).join('\\r?\\n'), 'giu');
+  // An accent may be part of its letter or follow it, and nobody can see which.
+  const spellings = new Set([query, query.normalize('NFC'), query.normalize('NFD')]);
+  const literal = (spelling: string) => spelling.split(/\r?\n/).map(RegExp.escape).join('\\r?\\n');
+  const pattern = new RegExp([...spellings].map(literal).join('|'), 'giu');
   const matches: Match[] = [];
   let total = 0;
 
-  for await (const [path, content] of eachFile(files)) {
-    const text = textOf(content) ?? '';
+  const tree = new Map(files.tree.entries().filter(([, { hash }]) => !binaryHashes.get(hash)));
+  for await (const [path, content, { hash }] of eachFile({ tree, read: files.read })) {
+    const text = textOf(content)?.replace(/^\uFEFF/, '');
+    if (text === undefined) {
+      binaryHashes.set(hash, true);
+      continue;
+    }
     let line = 1;
     let lineStart = 0;
     for (let found = pattern.exec(text); found; found = pattern.exec(text)) {

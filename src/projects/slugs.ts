@@ -43,8 +43,15 @@ export async function claimChosenSlug(transaction: Database, addresses: Addresse
   if (addresses.reservedLabels.has(slug)) throw refuse('is reserved');
   if (await claimUnused(transaction, project, slug)) return { slug };
 
-  const claim = await transaction.selectFrom('slugs').selectAll().where('slug', '=', slug).executeTakeFirstOrThrow();
-  if (claim.userId !== project.userId) throw refuse('is taken');
+  // An update that changes nothing holds the row, so two projects that ask for one old slug take turns.
+  const claim = await transaction
+    .updateTable('slugs')
+    .set({ userId: project.userId })
+    .where('slug', '=', slug)
+    .where('userId', '=', project.userId)
+    .returning('projectId')
+    .executeTakeFirst();
+  if (!claim) throw refuse('is taken');
   const holder = await transaction.selectFrom('projects').selectAll().where('slug', '=', slug).executeTakeFirst();
   if (holder && holder.id !== project.id) {
     if (holder.deletedAt === null) throw refuse(`is the address of your project ${quote(holder.name)}`);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { unifiedDiff } from '../../projects/diff.ts';
-import { filesOf, resolveVersion } from '../../projects/versions.ts';
+import { diffOf } from '../../projects/diff.ts';
+import { resolveVersion } from '../../projects/versions.ts';
 import { offset, projectId, version, wholeNumber } from '../arguments.ts';
 import { ownProject } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
@@ -22,9 +22,7 @@ export default defineOperation({
     const project = await ownProject(context, project_id);
     const to = resolveVersion(project, versions.to);
     const from = versions.from ?? to - 1;
-    const after = await filesOf(context.store, project, to);
-    const before = from === 0 ? { ...after, tree: new Map() } : await filesOf(context.store, project, from);
-    const { text, ...position } = pageOfText(await unifiedDiff(before, after), offset);
+    const { text, ...position } = pageOfText(await diffOf(context.store, project, from, to), offset);
     return { from, to, ...position, diff: text };
   },
 });
