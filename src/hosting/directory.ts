@@ -14,7 +14,8 @@ export interface Hosted {
 
 /** Looks up app labels, and remembers each answer until its project changes. */
 export function createDirectory(store: Store): (label: string) => Promise<Hosted | undefined> {
-  const known = new LRUCache<string, Hosted>({ max: 2000 });
+  // Another process on the same database sends no event here, so an answer also expires.
+  const known = new LRUCache<string, Hosted>({ max: 2000, ttl: 1000 });
   let changes = 0;
   store.events.on('project', (projectId) => {
     changes++;

@@ -12,7 +12,7 @@ export interface ServedSite extends Files {
 
 /** A list, and not any dot, because routes such as /people/ada.lovelace and /users/ada@example.com are pages. */
 const assetEnding =
-  /\.([cm]?[jt]sx?|css|s[ac]ss|map|json|webmanifest|wasm|png|jpe?g|gif|svg|webp|avif|ico|bmp|woff2?|[ot]tf|eot|mp[34]|m4a|webm|ogg|wav|mov|pdf|zip|txt|md|xml|csv|ya?ml|toml|lock|env)$/i;
+  /\.([cm]?[jt]sx?|css|s[ac]ss|map|json|webmanifest|wasm|png|jpe?g|gif|svg|webp|avif|ico|bmp|woff2?|[ot]tf|eot|mp[34]|m4a|webm|ogg|wav|mov|aac|flac|vtt|glb|gltf|pdf|docx?|xlsx?|pptx?|ics|zip|gz|txt|md|xml|csv|ya?ml|toml|lock|env)$/i;
 
 const looksLikeAsset = (path: string) => assetEnding.test(path) || /(^|\/)\./.test(path) || isHashedAsset(path);
 
@@ -59,7 +59,7 @@ export async function serveSite(site: ServedSite, request: Request, pathname: st
   // Safari plays no audio or video from a server that ignores ranges.
   const asked =
     range && (request.headers.get('if-range') ?? tag).includes(tag) ? parseRange(ref.bytes, range) : undefined;
-  if (asked?.code === unsatisfiable && asked.ranges.length === 0) {
+  if (asked?.type === 'bytes' && asked.code === unsatisfiable && asked.ranges.length === 0) {
     return new Response(null, { status: 416, headers: { 'content-range': `bytes */${ref.bytes}` } });
   }
   if (asked?.type === 'bytes' && asked.ranges.length === 1 && asked.ranges[0]) {
