@@ -30,6 +30,11 @@ export function syntaxFault(line: number, cause: string): Fault {
   return { line, message: `Syntax error: ${cause.replace(/\.$/, '')}. Correct the code at or just before this line.` };
 }
 
+/** A parser's error also points back at what was opened or declared earlier. The last place is where it went wrong. */
+export function foundAt(labels: { start: number }[]): number {
+  return Math.max(0, ...labels.map(({ start }) => start));
+}
+
 /** Turns offsets in a text into a line, counted from 1, and a column, counted from 0. */
 export function locator(text: string): (offset: number) => { line: number; column: number } {
   const starts = [0, ...Array.from(text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)];

@@ -1,7 +1,7 @@
 import { SourceMap, type SourceMapPayload } from 'node:module';
 import { type TransformFailure, transform } from 'esbuild';
 import { transformSync } from 'oxc-transform';
-import { type Fault, locator, syntaxFault } from '../problems.ts';
+import { type Fault, foundAt, locator, syntaxFault } from '../problems.ts';
 import { scanClasses } from '../styles/classes.ts';
 import { type ModuleShape, wrapModule } from './wrap.ts';
 
@@ -28,15 +28,6 @@ export function languageOf(path: string): Language {
 }
 
 export async function compileModule(source: string, language: Language): Promise<CompiledModule> {
-  const classes = scanClasses(source, language);
-  const broken = (faults: Fault[]) => ({
-    code: '',
-    requests: [],
-    lazyRequests: [],
-    exports: new Map(),
-    faults,
-    classes,
-  });
   try {
     const lang = language === 'json' ? 'js' : language;
     const script = language === 'json' ? (await transform(source, { loader: 'json', format: 'esm' })).code : source;
@@ -45,17 +36,21 @@ export async function compileModule(source: string, language: Language): Promise
     if (errors.length > 0) {
       // The transformer counts in bytes.
       const locate = locator(Buffer.from(script).toString('latin1'));
-      return broken(errors.map(({ labels, message }) => syntaxFault(locate(labels[0]?.start ?? 0).line, message)));
+      return broken(errors.map(({ labels, message }) => syntaxFault(locate(foundAt(labels)).line, message)));
     }
     const shape = wrapModule(plain.code, sourceLines(plain.code, plain.map as SourceMapPayload));
     if (shape.faults.length > 0) return broken(shape.faults);
-    return { ...shape, code: await minifyFunction(shape.code), classes };
+    return { ...shape, code: await minifyFunction(shape.code), classes: scanClasses(source, language) };
   } catch (error) {
     const { errors } = error as Partial<TransformFailure>;
     if (errors) return broken(errors.map(({ location, text }) => syntaxFault(location?.line ?? 1, text)));
     if (!(error instanceof RangeError)) throw error;
     return broken([{ line: 1, message: 'This file is nested too deeply to build. Split its longest expression.' }]);
   }
+}
+
+function broken(faults: Fault[]): CompiledModule {
+  return { code: '', requests: [], lazyRequests: [], exports: new Map(), faults, classes: [] };
 }
 
 /** Turns an offset in transformed code into a line of the file as it was written. */

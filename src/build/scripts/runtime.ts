@@ -53,9 +53,9 @@ export function runModules(
     const started =
       downloads.get(url) ??
       (url.endsWith('.css')
-        ? new Promise((onload, reject) => {
-            const onerror = () => reject(new Error(`Could not load ${url}`));
-            const link = { rel: 'stylesheet', href: url, onload, onerror };
+        ? new Promise((done) => {
+            // A stylesheet also fails when a web font that it imports is blocked, which must not keep a page away.
+            const link = { rel: 'stylesheet', href: url, onload: done, onerror: done };
             document.head.append(Object.assign(document.createElement('link'), link));
           })
         : importFile(url).then((chunk) => Object.assign(definitions, chunk.default)));

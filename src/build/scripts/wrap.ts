@@ -1,7 +1,7 @@
 import { analyze } from 'eslint-scope';
 import MagicString from 'magic-string';
 import { type ExportDefaultDeclaration, type ModuleExportName, type Node, parseSync, visitorKeys } from 'oxc-parser';
-import { type Fault, syntaxFault } from '../problems.ts';
+import { type Fault, foundAt, syntaxFault } from '../problems.ts';
 import { isProjectPath } from '../resolve.ts';
 import { surveyModule } from './survey.ts';
 
@@ -36,7 +36,7 @@ const nameOf = (node: ModuleExportName) => (node.type === 'Identifier' ? node.na
 /** Rewrites a JavaScript module as a function that can be joined with others without being read again. */
 export function wrapModule(code: string, lineAt: (offset: number) => number): ModuleShape {
   const parsed = parseSync('module.js', code, { sourceType: 'module', range: true, showSemanticErrors: true });
-  const faults = parsed.errors.map(({ labels, message }) => syntaxFault(lineAt(labels.at(-1)?.start ?? 0), message));
+  const faults = parsed.errors.map(({ labels, message }) => syntaxFault(lineAt(foundAt(labels)), message));
   const requests: Request[] = [];
   const lazyRequests: Request[] = [];
   const exports = new Map<string, Binding>();

@@ -4,7 +4,7 @@ import type { Fault } from '../problems.ts';
 
 /** A place where a stylesheet names another file. */
 export interface Reference {
-  kind: 'import' | 'url' | 'source';
+  kind: 'import' | 'reference' | 'url' | 'source';
   target: string;
   line: number;
   /** The span of the name, with its quotes or `url()`. */
@@ -28,7 +28,7 @@ export function parseCss(text: string): ParsedCss {
       if (node.type === 'decl' && /(url|image-set)\(/i.test(node.value)) collect(parsed, node, 'url');
       if (node.type !== 'atrule') return;
       const name = node.name.toLowerCase();
-      if (name === 'import' || name === 'reference') collect(parsed, node, 'import');
+      if (name === 'import' || name === 'reference') collect(parsed, node, name);
       if (name === 'source' && !node.params.startsWith('not')) collect(parsed, node, 'source');
       const refuse = (message: string) => void parsed.faults.push({ line: node.source?.start?.line ?? 1, message });
       if (name === 'plugin' || name === 'config')

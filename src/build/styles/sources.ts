@@ -39,7 +39,8 @@ const scannedFiles = createCache<string[]>(4);
 export async function gatherSources(context: BuildContext, root: StyleSource): Promise<StyleSources> {
   const sources: StyleSources = { texts: new Map(), remoteImports: [], classes: [] };
 
-  async function add(source: StyleSource, importers: string[]): Promise<string> {
+  /** What is reached through `@reference` is not `printed`: it only lends its theme. */
+  async function add(source: StyleSource, importers: string[], printed: boolean): Promise<string> {
     const { path } = source;
     const id = `/${path}`;
     if (sources.texts.has(id)) return id;
@@ -54,7 +55,8 @@ export async function gatherSources(context: BuildContext, root: StyleSource): P
     for (const { kind, target, line, start, end, rule } of references) {
       const refuse = (message: string) => void context.problems.push({ path, line, message });
       const fetchRemotely = (url: string) => {
-        sources.remoteImports.push(`@import ${JSON.stringify(url)}${text.slice(end, rule[1]).replace(/;?$/, ';')}`);
+        if (printed)
+          sources.remoteImports.push(`@import ${JSON.stringify(url)}${text.slice(end, rule[1]).replace(/;?$/, ';')}`);
         css.update(...rule, text.slice(...rule).replace(/[^\n]/g, ' '));
       };
       if (kind === 'source') await addScanned(target, path, refuse);
@@ -74,7 +76,7 @@ export async function gatherSources(context: BuildContext, root: StyleSource): P
         else if (!isStylesheet(found.file.path)) refuse(`${found.file.path} is not CSS. Import a .css file instead.`);
         else if (chain.includes(found.file.path))
           refuse(`${found.file.path} ends up importing itself. Remove this import.`);
-        else css.update(start, end, JSON.stringify(await add(found.file, chain)));
+        else css.update(start, end, JSON.stringify(await add(found.file, chain, printed && kind === 'import')));
         if (found.kind === 'missing') css.update(start, end, JSON.stringify(target));
       }
     }
@@ -103,7 +105,7 @@ export async function gatherSources(context: BuildContext, root: StyleSource): P
     sources.classes = sources.classes.concat(...(await Promise.all(scans)));
   }
 
-  await add(root, []);
+  await add(root, [], true);
   return sources;
 }
 

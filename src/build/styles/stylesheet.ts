@@ -38,6 +38,7 @@ export async function buildStylesheet(
     },
   };
   const key = sha256(JSON.stringify([[...sources.texts], sources.remoteImports]));
+  let minifying = false;
   try {
     let classes: string[] = [];
     if (sources.texts.values().some((text) => /@tailwind\s+utilities/.test(text))) {
@@ -48,10 +49,13 @@ export async function buildStylesheet(
     return await outputs(sha256(`${key} ${classes.join(' ')}`), async () => {
       // A compiler keeps every class that it has seen, so one that was reused would give CSS with a history.
       const built = (await compile(css, options)).build(classes);
+      minifying = true;
       const minified = await transform(sources.remoteImports.join('') + built, { loader: 'css', minify: true, target });
       return outputOf(minified.code);
     });
   } catch (error) {
+    // The minifier forgives bad CSS, so a failure there is not the app's.
+    if (minifying) throw error;
     context.problems.push(explain((error as Error).message, source, sources));
     return undefined;
   }
