@@ -42,6 +42,9 @@ export function readBody(incoming: IncomingMessage, mostBytes: number = limits.r
   });
 }
 
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 export function parseJson(body: Uint8Array): unknown {

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { type Caller, callerOfKey } from '../accounts/keys.ts';
 import type { RateLimit } from '../accounts/rate-limit.ts';
-import { bearerOf, jsonResponse, parseJson, readBody } from '../core/http.ts';
+import { bearerOf, isObject, jsonResponse, parseJson, readBody } from '../core/http.ts';
 import { refusalStatus } from '../core/refusal.ts';
 import { quote } from '../core/text.ts';
 import { asRefusal } from '../core/unexpected.ts';
@@ -12,7 +12,6 @@ import {
   errorMessage,
   type Id,
   isId,
-  isObject,
   RpcError,
   type RpcRequest,
   readMessage,
@@ -58,7 +57,7 @@ export function createMcpEndpoint({ services, rateLimit, allowedOrigins }: McpOp
       `Bearer realm="Setherion", resource_metadata="${url}/.well-known/oauth-protected-resource/api/mcp"`;
     throw new RpcError(
       errorCodes.unauthorized,
-      'Sign in to Setherion to use this server, or send an API key from your account page as "Authorization: Bearer sth_...".',
+      'Sign in to Setherion, or send an API key as "Authorization: Bearer sth_...": this request has no valid credential.',
       401,
     );
   }

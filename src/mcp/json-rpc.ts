@@ -1,3 +1,5 @@
+import { isObject } from '../core/http.ts';
+
 export type Id = string | number;
 
 export interface RpcRequest {
@@ -27,9 +29,6 @@ export class RpcError extends Error {
     this.status = status;
   }
 }
-
-export const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 export const isId = (value: unknown): value is Id => typeof value === 'string' || Number.isFinite(value);
 

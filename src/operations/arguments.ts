@@ -1,14 +1,12 @@
 import { z } from 'zod';
+import { isObject } from '../core/http.ts';
 import { Refusal } from '../core/refusal.ts';
 import { countCharacters, quote } from '../core/text.ts';
-
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** An object in which `null` counts as absent. An unknown name is refused, since a typo would otherwise go unnoticed. */
 export function fields<Shape extends z.ZodRawShape>(shape: Shape) {
   const withoutNulls = (value: unknown) =>
-    isRecord(value) && Object.values(value).includes(null)
+    isObject(value) && Object.values(value).includes(null)
       ? Object.fromEntries(Object.entries(value).filter(([, entry]) => entry !== null))
       : value;
   return z.preprocess(withoutNulls, z.strictObject(shape));
@@ -37,11 +35,16 @@ export const filledText = (most: number) =>
 const fromText = (value: unknown) =>
   typeof value === 'string' && /^\s*\d+(\.\d+)?\s*$/.test(value) ? Number(value) : value;
 
+/** Leaves a missing value to the common wording. */
+const unlessMissing = (error: string) => ({
+  error: ({ input }: { input: unknown }) => (input === undefined ? undefined : error),
+});
+
 export const wholeNumber = (least: number) =>
-  z.preprocess(fromText, z.int({ error: `must be a whole number, ${least} or more` }).min(least));
+  z.preprocess(fromText, z.int(unlessMissing(`must be a whole number, ${least} or more`)).min(least));
 
 export const seconds = () =>
-  z.preprocess(fromText, z.number({ error: 'must be a number of seconds, 0 or more' }).min(0));
+  z.preprocess(fromText, z.number(unlessMissing('must be a number of seconds, 0 or more')).min(0));
 
 export const flag = () =>
   z.preprocess((value) => (value === 'true' ? true : value === 'false' ? false : value), z.boolean());
@@ -62,12 +65,24 @@ const wording: z.core.$ZodErrorMap = (issue) => {
   if (issue.input === undefined) return 'is missing: add it';
   if (issue.code === 'invalid_type') return `must be ${kinds[issue.expected] ?? issue.expected}`;
   if (issue.code === 'invalid_value') return `must be one of ${issue.values.join(', ')}`;
-  if (issue.code === 'too_big') return `has more than ${issue.maximum} entries: send them in several calls`;
   if (issue.code === 'too_small') return 'is empty: add at least one entry';
   return undefined;
 };
 
+/** Zod reads every entry before it counts them, and one request can hold millions. */
+function refuseLongLists(args: Record<string, unknown>, shape: z.ZodRawShape): void {
+  for (const [name, schema] of Object.entries(shape)) {
+    const value = args[name];
+    if (!Array.isArray(value)) continue;
+    const { maxItems = Infinity } = z.toJSONSchema(schema, { io: 'input' });
+    if (value.length <= maxItems) continue;
+    const sentence = `The argument ${name} has more than ${maxItems} entries: send them in several calls.`;
+    throw new Refusal('invalid_input', sentence);
+  }
+}
+
 export function parseArguments<T>(schema: z.ZodType<T>, args: unknown, shape: z.ZodRawShape): T {
+  if (isObject(args)) refuseLongLists(args, shape);
   const parsed = schema.safeParse(args, { error: wording });
   if (parsed.success) return parsed.data;
 

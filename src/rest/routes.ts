@@ -2,8 +2,9 @@ import type { HttpBindings } from '@hono/node-server';
 import { Hono, type Context as HonoContext } from 'hono';
 import { type Caller, callerOfKey } from '../accounts/keys.ts';
 import type { RateLimit } from '../accounts/rate-limit.ts';
-import { bearerOf, jsonResponse, parseJson, readBody, refusalResponse } from '../core/http.ts';
+import { bearerOf, isObject, jsonResponse, parseJson, readBody, refusalResponse } from '../core/http.ts';
 import { Refusal } from '../core/refusal.ts';
+import { quote } from '../core/text.ts';
 import { operations } from '../operations/catalogue.ts';
 import type { Operation, Services } from '../operations/operation.ts';
 import { openApiDocument, takesBody } from './openapi.ts';
@@ -18,6 +19,7 @@ export function createRestRoutes(services: Services, rateLimit: RateLimit): Hono
     document ??= JSON.stringify(openApiDocument(services.addresses.url));
     return jsonResponse(document);
   });
+  routes.all('/openapi.json', () => wrongMethod('GET'));
 
   async function authenticate(http: HonoContext<Env>): Promise<Caller> {
     const caller = await callerOfKey(services.store.db, bearerOf(http.env.incoming));
@@ -42,21 +44,36 @@ export function createRestRoutes(services: Services, rateLimit: RateLimit): Hono
     const allow = sharing.map(({ method }) => method).join(', ');
     routes.all(path, (http) => {
       const operation = sharing.find(({ method }) => method === http.req.method.replace('HEAD', 'GET'));
-      if (operation) return answer(operation, http);
-      return refusalResponse(new Refusal('method_not_allowed', `This address takes ${allow}: use that.`), { allow });
+      return operation ? answer(operation, http) : wrongMethod(allow);
     });
   }
   return routes;
+}
+
+function wrongMethod(allow: string): Response {
+  return refusalResponse(new Refusal('method_not_allowed', `This address takes ${allow}: use that.`), { allow });
 }
 
 /** The query, the body and the path, as one set of arguments. */
 async function argumentsOf(operation: Operation, http: HonoContext<Env>): Promise<unknown> {
   const bytes = takesBody(operation) ? await readBody(http.env.incoming) : undefined;
   const body = bytes?.length ? parseJson(bytes) : {};
-  if (typeof body !== 'object' || body === null || Array.isArray(body)) {
+  if (!isObject(body)) {
     throw new Refusal('invalid_input', 'The request body is not a JSON object: send the arguments by name.');
   }
-  return { ...http.req.query(), ...body, ...http.req.param() };
+  const given = [...new URL(http.req.url).searchParams, ...Object.entries(body), ...Object.entries(http.req.param())];
+  const args = new Map<string, unknown>();
+  for (const [name, value] of given) {
+    if (value === null) continue;
+    if (args.has(name) && args.get(name) !== value) {
+      throw new Refusal(
+        'invalid_input',
+        `The argument ${quote(name)} is given twice, with different values: keep one.`,
+      );
+    }
+    args.set(name, value);
+  }
+  return Object.fromEntries(args);
 }
 
 function idempotencyKeyOf(http: HonoContext<Env>): string | undefined {
