@@ -1,0 +1,163 @@
+import { Validator } from '@seriousme/openapi-schema-validator';
+import Ajv from 'ajv/dist/2020.js';
+import addFormats from 'ajv-formats';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { operations } from '../../src/operations/catalogue.ts';
+import { useSetherion } from '../support/server.js';
+import { scriptedEdits } from './mcp/scripted-edits.js';
+
+const server = useSetherion({ model: true });
+const hold = scriptedEdits(server);
+
+const note = { 'notes.md': 'Oat milk\n' };
+
+function readyEdit() {
+  const { instruction, finish } = hold();
+  finish();
+  return instruction;
+}
+
+/**
+ * A call that succeeds, for every operation. `before` prepares a new project. `args` are the endpoint's arguments
+ * beside `project_id`, and `asTool` turns them into the tool's where those differ.
+ */
+const samples = {
+  list_projects: { args: () => ({ query: 'walk' }) },
+  get_project: {},
+  create_project: { args: ({ id }) => ({ name: 'Walk', from_project_id: id }) },
+  update_project: { args: () => ({ name: 'Stroll', knowledge: 'Green' }) },
+  delete_project: {},
+  list_trash: { before: (project) => project.call('delete_project') },
+  restore_project: { before: (project) => project.call('delete_project') },
+  edit_project: {
+    args: () => ({ prompt: readyEdit() }),
+    asTool: ({ prompt, ...args }) => ({ ...args, instruction: prompt }),
+  },
+  edit_status: {
+    before: (project) => project.call('edit_project', { instruction: readyEdit() }),
+    args: () => ({ run_id: 'latest' }),
+  },
+  cancel_edit: {
+    before: (project) => project.call('edit_project', { instruction: hold().instruction, wait: 0 }),
+    args: () => ({ run_id: 'latest' }),
+  },
+  get_guide: { args: () => ({ topic: 'design' }) },
+  list_files: { args: () => ({ version: 1, offset: 1 }) },
+  read_file: { args: () => ({ path: 'src/App.tsx' }) },
+  search_files: { args: () => ({ query: 'export default' }) },
+  change_files: { args: () => ({ changes: [{ path: 'src/App.tsx', content: 'export default <' }] }) },
+  list_versions: { before: (project) => project.write(note) },
+  get_diff: { before: (project) => project.write(note), args: () => ({ from: 1, to: 2 }) },
+  restore_version: { before: (project) => project.write(note), args: () => ({ version: 1 }) },
+  publish_project: {},
+  unpublish_project: { before: (project) => project.call('publish_project') },
+};
+
+let document;
+beforeAll(async () => {
+  document = (await server.visit('/api/v1/openapi.json')).json;
+});
+
+const entryOf = ({ path, method }) => document.paths[path][method.toLowerCase()];
+
+/** Calls an endpoint the way a generated client would: from the OpenAPI document alone. */
+function overRest(account, operation, args) {
+  const { parameters, requestBody } = entryOf(operation);
+  const body = { ...args };
+  const query = new URLSearchParams();
+  let { path } = operation;
+  for (const { name, in: place } of parameters.filter(({ name }) => name in args)) {
+    if (place === 'path') path = path.replace(`{${name}}`, args[name]);
+    else query.set(name, args[name]);
+    delete body[name];
+  }
+  if (requestBody) expectToFit(requestBody, body);
+  else expect(body).toEqual({});
+  return account.rest(operation.method, `${path}?${query}`, requestBody && body);
+}
+
+const overMcp = (account, { name }, args) => account.tool(name, samples[name].asTool?.(args) ?? args);
+
+// Undocumented fields are removed from a copy, which then differs.
+const ajv = addFormats(new Ajv({ removeAdditional: 'all' })).addKeyword('components');
+
+function expectToFit({ content }, value) {
+  const validate = ajv.compile({ ...content['application/json'].schema, components: document.components });
+  const documented = structuredClone(value);
+  validate(documented);
+  expect(validate.errors).toBeNull();
+  expect(value).toEqual(documented);
+}
+
+async function arrange({ name, endpoint }) {
+  const account = await server.newAccount();
+  const project = await account.project('Walk');
+  await samples[name].before?.(project);
+  const args = { ...(endpoint.input.project_id && { project_id: project.id }), ...samples[name].args?.(project) };
+  return { account, project, args };
+}
+
+/** A result less what differs between twin projects: ids, times, addresses and token counts. */
+const comparable = (result) =>
+  JSON.stringify(result, null, 1)
+    .replace(/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g, 'ID')
+    .replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, 'TIME')
+    .replace(/\/\/[\w-]+\.localhost|"slug": "[\w-]+"/g, 'LABEL')
+    .replace(/Tokens": \d+/g, 'Tokens');
+
+async function everythingStored() {
+  const db = server.db();
+  const rowsOf = ({ name }) =>
+    name === 'blobs' ? db.selectFrom(name).select('hash') : db.selectFrom(name).selectAll();
+  const tables = await Promise.all((await db.introspection.getTables()).map((table) => rowsOf(table).execute()));
+  return tables.flatMap((rows) => rows.map((row) => JSON.stringify(row))).sort();
+}
+
+test('every operation has a sample call', () => {
+  expect(Object.keys(samples).sort()).toEqual(operations.map(({ name }) => name).sort());
+});
+
+test('the OpenAPI document is valid 3.1, and names each endpoint after its tool', async () => {
+  const validator = new Validator();
+  expect(await validator.validate(structuredClone(document))).toEqual({ valid: true });
+  expect(validator.version).toBe('3.1');
+  expect(document.servers).toEqual([{ url: `${server.url}/api/v1` }]);
+  for (const operation of operations) expect(entryOf(operation).operationId).toBe(operation.name);
+});
+
+describe.each(operations.map((operation) => [operation.name, operation]))('%s', (_, operation) => {
+  test('answers as documented, and the same over MCP', async () => {
+    const first = await arrange(operation);
+    const { status, json } = await overRest(first.account, operation, first.args);
+    expect({ status, json }).toMatchObject({ status: 200, json: { ok: true } });
+    expectToFit(entryOf(operation).responses[200], json);
+    if (!operation.tool) return;
+
+    const twin = await arrange(operation);
+    const { isError, content, structuredContent } = await overMcp(twin.account, operation, twin.args);
+    expect({ isError, content }).toEqual({
+      isError: false,
+      content: [{ type: 'text', text: JSON.stringify(structuredContent) }],
+    });
+    expect(comparable(structuredContent)).toBe(comparable(json));
+  });
+
+  test('gives another account nothing, and changes nothing for it', async () => {
+    const { project, args } = await arrange(operation);
+    const stranger = await server.newAccount();
+    const before = await everythingStored();
+    const { status, json, text } = await overRest(stranger, operation, args);
+    const result = operation.tool && (await overMcp(stranger, operation, args));
+
+    if (Object.values(args).includes(project.id)) {
+      expect([status, json.code]).toEqual([404, 'not_found']);
+      expectToFit(entryOf(operation).responses.default, json);
+      if (result) expect(result).toEqual({ content: [{ type: 'text', text: json.error }], isError: true });
+    } else {
+      expect(status).toBe(200);
+      expect(text).not.toContain(project.id);
+      if (result) expect(result.structuredContent).toEqual(json);
+    }
+    expect(await everythingStored()).toEqual(before);
+  });
+});
