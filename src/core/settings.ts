@@ -65,7 +65,7 @@ const origins: Parse<string[]> = (text) => {
 export function loadEnvironment(folder: string): Environment {
   const file = join(folder, '.env');
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return process.env;
-  const text = readText(file);
+  const text = readText(file).replace(/\r\n?/g, '\n');
   // Another encoding in a comment, or in another program's line, does no harm.
   if (/\0|^[^#\n]*SETHERION_[^#\n]*\uFFFD/m.test(text)) {
     throw new Refusal('invalid_input', `${file} is not UTF-8 text: save it as UTF-8.`);

@@ -86,8 +86,7 @@ test('a .env with a byte-order mark, CRLF, quotes and ~ is read, and the shell w
   const { cwd, run } = await commandLine();
   const lines = [
     '\uFEFFSETHERION_DATA_DIR="~/mes données"',
-    '# The model',
-    "export SETHERION_MODEL = 'large, small' ",
+    "# A line may end in CR alone.\rexport SETHERION_MODEL = 'large, small' ",
     'SETHERION_MODEL_PROVIDER=google # for now',
     'SETHERION_MODEL_KEY=made-up',
     'SETHERION_PORT=unread',
