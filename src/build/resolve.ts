@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import { unescape as decodeUrl } from 'node:querystring';
+import { isEnvFile } from '../core/env-files.ts';
 import type { Tree } from '../core/tree.ts';
 import { type BuildContext, emitHashed, type ProjectFile } from './context.ts';
 
 export const isScript = (path: string) => /\.(m?[jt]s|[jt]sx)$/i.test(path);
 export const isJson = (path: string) => /\.json$/i.test(path);
 export const isStylesheet = (path: string) => /\.css$/i.test(path);
-export const isEnvFile = (path: string) => /(^|\/)\.env/i.test(path);
 
 /** The only kinds of file that are served from outside `public/`, and only when something refers to them. */
 export const isMedia = (path: string) =>

@@ -1,9 +1,10 @@
+import { isEnvFile } from '../core/env-files.ts';
 import { assetFolder, isHashedAsset } from './assets.ts';
 import { type BuildContext, createContext, emit, emitHashed, outputOf, report } from './context.ts';
 import { bundlePackages } from './packages/bundle.ts';
 import { attributeText, type Page, type PagePart, readPage, writePage } from './page.ts';
 import { listProblems } from './problems.ts';
-import { isEnvFile, isExternal, isMedia, isStylesheet, resolveUrl, serveUrl } from './resolve.ts';
+import { isExternal, isMedia, isStylesheet, resolveUrl, serveUrl } from './resolve.ts';
 import { planChunks } from './scripts/chunks.ts';
 import { checkImports, packageUses } from './scripts/exports.ts';
 import { type Graph, walkScripts } from './scripts/graph.ts';

@@ -1,9 +1,10 @@
 import { parseEnv } from 'node:util';
+import { isEnvFile } from '../core/env-files.ts';
 import { Refusal } from '../core/refusal.ts';
 import { quote } from '../core/text.ts';
 import { type Files, readOne, readThrough, refOf } from '../core/tree.ts';
 import type { Change } from '../projects/changes.ts';
-import { isEnvFile, normalizePath } from '../projects/paths.ts';
+import { normalizePath } from '../projects/paths.ts';
 
 /** The same files, but with only the names left in each `.env`. What the model reads goes to its provider. */
 export async function withoutEnvValues(files: Files): Promise<Files> {

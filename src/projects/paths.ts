@@ -25,10 +25,6 @@ export function normalizePath(given: string): string {
   return path;
 }
 
-export function isEnvFile(path: string): boolean {
-  return /(^|\/)\.env(\.[^/]*)?$/i.test(path);
-}
-
 /**
  * Refuses new paths that could not be written to every file system beside the others:
  * a spelling that differs only by case, or a name that is both a file and a folder.

@@ -29,7 +29,11 @@ const closingMilliseconds = 3000;
 
 export async function startServer(settings: Settings): Promise<RunningServer> {
   let handle = notReady;
-  const http = createServer(getRequestListener((request, bindings) => handle(request, bindings as HttpBindings)));
+  // Hono's clean-up would hang up on a client that is still uploading, before it has read why it was refused.
+  const options = { autoCleanupIncoming: false };
+  const http = createServer(
+    getRequestListener((request, bindings) => handle(request, bindings as HttpBindings), options),
+  );
   // Longer than the idle time of common proxies, which would otherwise reuse a connection as it closes.
   http.keepAliveTimeout = 75_000;
   // The port comes first: if it is taken, nothing has been made and no key has gone unprinted.

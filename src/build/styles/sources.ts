@@ -1,13 +1,13 @@
 import { readFile } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import MagicString from 'magic-string';
+import { isEnvFile } from '../../core/env-files.ts';
 import { sha256 } from '../../core/tree.ts';
 import { createCache } from '../cache.ts';
 import { type BuildContext, type ProjectFile, report } from '../context.ts';
 import { findPackage, type PackageImport } from '../packages/installed.ts';
 import type { Place } from '../problems.ts';
 import {
-  isEnvFile,
   isExternal,
   isProjectPath,
   isStylesheet,

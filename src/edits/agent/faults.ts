@@ -1,5 +1,5 @@
 import { APICallError, StreamProviderError } from 'ai';
-import { shorten } from './shorten.ts';
+import { clip } from '../../core/text.ts';
 
 /** Why a request to a model gave no answer. */
 export interface Fault {
@@ -34,7 +34,7 @@ function retryAfterMs(header: string | undefined): number | undefined {
 /** Services and HTTP clients repeat a key that they refuse, whole or with its middle starred out. */
 function quote(message: string, key: string | undefined): string {
   const hidden = (key ? message.replaceAll(key, '[key]') : message).replace(/[\w-]{0,20}\*{3,}[\w-]*/g, '[key]');
-  return `"${shorten(hidden.replace(/\s+/g, ' ').trim(), 300)}"`;
+  return `"${clip(hidden.replace(/\s+/g, ' ').trim(), 300)}"`;
 }
 
 export function faultOf(error: unknown, key: string | undefined): Fault {

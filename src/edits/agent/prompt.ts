@@ -1,8 +1,8 @@
 import { describeProblem, type Problem } from '../../core/problem.ts';
+import { clip } from '../../core/text.ts';
 import type { AgentTask } from '../types.ts';
 import type { Flaw } from './call-model.ts';
 import { likelyFiles, rankFiles } from './likely-files.ts';
-import { shorten } from './shorten.ts';
 
 const mostFilesListed = 200;
 const mostProblemsShown = 20;
@@ -41,7 +41,7 @@ export async function firstMessage(task: AgentTask): Promise<string> {
 }
 
 export function firstProblems(problems: Problem[], count: number): string[] {
-  const shown = problems.slice(0, count).map((problem) => shorten(describeProblem(problem), 600));
+  const shown = problems.slice(0, count).map((problem) => clip(describeProblem(problem), 600));
   return problems.length > count ? [...shown, `and ${problems.length - count} more`] : shown;
 }
 

@@ -1,10 +1,10 @@
 import type { ModelSettings } from '../../core/model-settings.ts';
+import { clip } from '../../core/text.ts';
 import type { AgentTask, Usage } from '../types.ts';
 import { askModels } from './ask-models.ts';
 import type { Flaw, Reply } from './call-model.ts';
 import type { Limits } from './limits.ts';
 import { askAgain, firstProblems, repairMessage, systemPrompt } from './prompt.ts';
-import { shorten } from './shorten.ts';
 import type { AgentState, Ending } from './state.ts';
 import { runCalls } from './tools.ts';
 
@@ -42,7 +42,7 @@ function dropReply(state: AgentState, flaw: Flaw, limits: Limits): Ending | unde
 async function endTurn(state: AgentState, text: string, { task, limits }: StepContext): Promise<Ending | undefined> {
   const problems = await task.verify();
   if (problems.length === 0) {
-    return { ok: true, summary: shorten(text, limits.summaryLength) || 'The model finished without a summary.' };
+    return { ok: true, summary: clip(text, limits.summaryLength) || 'The model finished without a summary.' };
   }
   if (state.repairs >= limits.repairs) {
     const cause = `The model could not get the app to work (${firstProblems(problems, 3).join('; ')}).`;
