@@ -12,7 +12,7 @@ export interface Span {
 
 /** Something in index.html that the build replaces: a whole script tag, an attribute, or a style's text. */
 export interface PagePart extends Span {
-  kind: 'module' | 'inline-module' | 'stylesheet' | 'inline-style' | 'classic-script' | 'media';
+  kind: 'module' | 'inline-module' | 'stylesheet' | 'inline-style' | 'style-attribute' | 'classic-script' | 'media';
   /** An address, or the code of an inline part. */
   value: string;
   attribute?: string;
@@ -96,10 +96,18 @@ function partsOf({ tagName, attrs, childNodes, sourceCodeLocation: location }: E
   if (tagName === 'link') {
     const rel = valueOfAttribute('rel') ?? '';
     if (/stylesheet/i.test(rel)) return fromAttribute('stylesheet', 'href');
-    const isForMedia = /icon/i.test(rel) || /^(font|image)$/.test(valueOfAttribute('as') ?? '');
+    const isForMedia = /icon|manifest/i.test(rel) || /^(font|image)$/.test(valueOfAttribute('as') ?? '');
     return isForMedia ? fromAttribute('media', 'href') : [];
   }
-  return (mediaAttributes.get(tagName) ?? []).flatMap((attribute) => fromAttribute('media', attribute));
+  if (tagName === 'meta') {
+    const name = valueOfAttribute('property') ?? valueOfAttribute('name') ?? '';
+    return /^(og|twitter):image$/.test(name) ? fromAttribute('media', 'content') : [];
+  }
+  const [style, styleAt] = [valueOfAttribute('style'), location.attrs?.style];
+  return [
+    ...(styleAt && style?.includes('url(') ? [{ ...part('style-attribute', style, styleAt), attribute: 'style' }] : []),
+    ...(mediaAttributes.get(tagName) ?? []).flatMap((attribute) => fromAttribute('media', attribute)),
+  ];
 }
 
 export function attributeText(name: string, value: string): string {

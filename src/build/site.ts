@@ -9,7 +9,9 @@ import { planChunks } from './scripts/chunks.ts';
 import { checkImports, packageUses } from './scripts/exports.ts';
 import { type Graph, walkScripts } from './scripts/graph.ts';
 import { linkScripts } from './scripts/link.ts';
+import { scanFiles } from './styles/classes.ts';
 import { buildStylesheet } from './styles/stylesheet.ts';
+import { replaceUrls, serveUrlsIn } from './styles/urls.ts';
 import type { BuildInput, BuildResult } from './types.ts';
 
 const pagePath = 'index.html';
@@ -46,7 +48,7 @@ async function buildPage(context: BuildContext, cacheDir: string): Promise<void>
   const graph = await walkScripts(context, scripts, cacheDir);
   checkImports(context, graph);
 
-  const classes = classesOf(page, graph);
+  const classes = await classesOf(context, page, graph);
   const styleUrls = new Map<string, string>();
   for (const node of graph.nodes.values()) {
     if (node.kind !== 'stylesheet') continue;
@@ -76,8 +78,10 @@ async function buildPage(context: BuildContext, cacheDir: string): Promise<void>
   emit(context, pagePath, outputOf(writePage(page, replacements, headTags)));
 }
 
-function classesOf(page: Page, graph: Graph): Set<string> {
-  const classes = new Set(page.classes);
+async function classesOf(context: BuildContext, page: Page, graph: Graph): Promise<Set<string>> {
+  // Data that the app fetches may name classes, and one stylesheet may use the theme of another.
+  const elsewhere = await scanFiles(context, (path) => path.startsWith('public/') || isStylesheet(path));
+  const classes = new Set([...page.classes, ...elsewhere]);
   for (const node of graph.nodes.values())
     if (node.kind === 'script') for (const name of node.module.classes) classes.add(name);
   return classes;
@@ -92,6 +96,8 @@ async function replacementOf(context: BuildContext, part: PagePart, classes: Set
     const css = await buildStylesheet(context, { path: pagePath, line, text: value }, classes);
     return css && new TextDecoder().decode(css.content);
   }
+  if (kind === 'style-attribute')
+    return attributeText(attribute, replaceUrls(value, serveUrlsIn(context, value, pagePath)));
   if (kind === 'stylesheet') {
     const found = resolveUrl(context.files, value, pagePath);
     if (found.kind === 'public') return attributeText(attribute, found.url);

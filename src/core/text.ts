@@ -30,7 +30,9 @@ export function countCharacters(text: string): number {
 }
 
 export function clip(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/\p{Surrogate}$/u, '')}…`;
+  if (text.length <= length) return text;
+  const characters = [...text.slice(0, 2 * length + 1)];
+  return characters.length <= length ? text : `${characters.slice(0, length - 1).join('')}…`;
 }
 
 /** Someone's text, as it appears inside one of our sentences. */

@@ -41,6 +41,10 @@ export function findPackage(specifier: string): PackageImport | { message: strin
   const name = segments.splice(0, specifier.startsWith('@') ? 2 : 1).join('/');
   const found = installed.get(name);
   if (!found) return { message: whyUnavailable(specifier, name) };
+  if (specifier.startsWith('lucide-react/dynamic'))
+    return {
+      message: `"${specifier}" would make a page fetch every icon. Import each icon by name from "lucide-react".`,
+    };
   if (segments.every((segment) => /^(?!node_modules$)[\w-][\w.-]*$/.test(segment))) return { ...found, specifier };
   return { message: `"${specifier}" is not a path inside the package ${name}. Import from "${name}" itself.` };
 }

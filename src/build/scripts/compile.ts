@@ -16,6 +16,7 @@ export const appEnv = { MODE: 'production', PROD: true, DEV: false, SSR: false, 
 
 const define = {
   'process.env.NODE_ENV': '"production"',
+  'process.env': '{}',
   ...Object.fromEntries(
     Object.entries(appEnv).map(([key, value]) => [`import.meta.env.${key}`, JSON.stringify(value)]),
   ),
@@ -66,6 +67,13 @@ function sourceLines(code: string, payload: SourceMapPayload): (offset: number) 
 
 export async function minifyFunction(code: string): Promise<string> {
   // The assignment keeps the minifier from dropping the function as unused.
-  const minified = await transform(`_=${code}`, { minify: true, legalComments: 'none', charset: 'utf8' });
+  const minified = await transform(`_=${code}`, {
+    minify: true,
+    legalComments: 'none',
+    charset: 'utf8',
+    target: 'es2022',
+  });
+  // Syntax that browsers lack, such as decorators, brings helpers before the assignment.
+  if (!minified.code.startsWith('_=')) return `(_=>{${minified.code.trimEnd()}return _})()`;
   return minified.code.slice('_='.length, -';\n'.length);
 }

@@ -1,7 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import MagicString from 'magic-string';
-import { isEnvFile } from '../../core/env-files.ts';
 import { sha256 } from '../../core/tree.ts';
 import { createCache } from '../cache.ts';
 import { type BuildContext, type ProjectFile, report } from '../context.ts';
@@ -16,7 +15,7 @@ import {
   resolveUrl,
   serveUrl,
 } from '../resolve.ts';
-import { scanClasses } from './classes.ts';
+import { scanFiles } from './classes.ts';
 import { type ParsedCss, parseCss } from './references.ts';
 
 /** A file, or CSS that stands at some line of another kind of file. */
@@ -34,7 +33,6 @@ export interface StyleSources {
 
 const parsedFiles = createCache<ParsedCss>(8);
 const packageFiles = createCache<{ text?: string }>(2);
-const scannedFiles = createCache<string[]>(4);
 
 export async function gatherSources(context: BuildContext, root: StyleSource): Promise<StyleSources> {
   const sources: StyleSources = { texts: new Map(), remoteImports: [], classes: [] };
@@ -97,20 +95,11 @@ export async function gatherSources(context: BuildContext, root: StyleSource): P
     if (pattern === undefined || target.startsWith('/')) return refuse(leavesProject(target));
     const isNamed = (path: string) =>
       [pattern, posix.join(pattern, '**')].some((glob) => posix.matchesGlob(path, glob));
-    const files = [...context.files].filter(([path]) => mayHoldClasses(path) && isNamed(path));
-    const scans = files.map(([path, ref]) => {
-      const extension = posix.extname(path).slice(1);
-      return scannedFiles(`${extension} ${ref.hash}`, async () => scanClasses(await context.text(ref), extension));
-    });
-    sources.classes = sources.classes.concat(...(await Promise.all(scans)));
+    sources.classes = sources.classes.concat(await scanFiles(context, isNamed));
   }
 
   await add(root, [], true);
   return sources;
-}
-
-function mayHoldClasses(path: string): boolean {
-  return /\.(html|m?[jt]sx?|json|mdx?|txt)$/.test(path) && !isEnvFile(path);
 }
 
 function notFound(specifier: string): string {

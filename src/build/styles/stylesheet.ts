@@ -6,6 +6,7 @@ import { sha256 } from '../../core/tree.ts';
 import { createCache } from '../cache.ts';
 import { type BuildContext, type Output, outputOf } from '../context.ts';
 import { gatherSources, type StyleSource, type StyleSources } from './sources.ts';
+import { replaceUrls, serveUrlsIn } from './urls.ts';
 
 /** The oldest browsers that Tailwind 4 supports. */
 const target = ['chrome111', 'firefox128', 'safari16.4'];
@@ -46,9 +47,10 @@ export async function buildStylesheet(
       classes = [...words.union(new Set(sources.classes))].filter((word) => isClass(judge, word)).sort();
       judges.set(key, judge.verdicts.size < mostVerdicts ? judge : undefined);
     }
-    return await outputs(sha256(`${key} ${classes.join(' ')}`), async () => {
+    const images = serveUrlsIn(context, classes.join(' '), source.path);
+    return await outputs(sha256(`${key} ${classes.join(' ')} ${[...images.values()]}`), async () => {
       // A compiler keeps every class that it has seen, so one that was reused would give CSS with a history.
-      const built = (await compile(css, options)).build(classes);
+      const built = replaceUrls((await compile(css, options)).build(classes), images);
       minifying = true;
       const minified = await transform(sources.remoteImports.join('') + built, { loader: 'css', minify: true, target });
       return outputOf(minified.code);

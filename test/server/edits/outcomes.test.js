@@ -124,7 +124,7 @@ describe('with a model', () => {
     const requests = server.model.requests.slice(before);
     expect(requests[1].toolResults).toHaveLength(calls.length);
     expect(requests[1].toolResults[0].text).toContain('DB_PASSWORD=<hidden>');
-    expect(requests[1].toolResults[1].text).toContain('VITE_PLACE=<hidden>');
+    expect(requests[1].toolResults[2].text).toContain('VITE_PLACE=<hidden>');
     expect(JSON.stringify(requests.map(({ body }) => body)) + sentence).not.toMatch(/hunter2/i);
     expect((await app.call('read_file', { path: '.env' })).content).toBe(env);
   });

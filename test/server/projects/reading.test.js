@@ -55,7 +55,7 @@ describe('search', () => {
     const project = await server.owner.project();
     await project.write({ 'notes/a.txt': `${'🙂'.repeat(50_000)}!needle${'🙂'.repeat(50_000)}` });
     const [{ text }] = await allPages(project, 'search_files', 'matches', { query: 'needle' });
-    expect([text.includes('needle'), text.isWellFormed(), text.length <= 240]).toEqual([true, true, true]);
+    expect([text.includes('needle'), text.isWellFormed(), [...text].length <= 240]).toEqual([true, true, true]);
   });
 });
 
