@@ -1,11 +1,7 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { sha256 } from '../core/tree.ts';
 import type { Database } from '../store/schema.ts';
-
-/** Whom a request acts for. */
-export interface Caller {
-  userId: string;
-}
+import type { Caller } from './caller.ts';
 
 const keyPrefix = 'sth_';
 
@@ -21,5 +17,6 @@ export async function createKey(db: Database, userId: string, name: string): Pro
 
 export async function callerOfKey(db: Database, key: string | undefined): Promise<Caller | undefined> {
   if (!key?.startsWith(keyPrefix)) return undefined;
-  return db.selectFrom('apiKeys').select('userId').where('hash', '=', sha256(key)).executeTakeFirst();
+  const found = await db.selectFrom('apiKeys').select('userId').where('hash', '=', sha256(key)).executeTakeFirst();
+  return found && { userId: found.userId, credential: 'key', readOnly: false };
 }

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import type { HttpBindings } from '@hono/node-server';
 import { limits, megabytes } from './limits.ts';
 import { Refusal, refusalStatus } from './refusal.ts';
 
@@ -54,3 +55,6 @@ export function parseJson(body: Uint8Array): unknown {
     throw new Refusal('invalid_input', 'The request body is not JSON in UTF-8: check its quoting and encoding.');
   }
 }
+
+/** What Hono's handlers get beside the web request. */
+export type NodeEnv = { Bindings: HttpBindings };

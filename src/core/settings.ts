@@ -21,6 +21,8 @@ export interface Settings {
   editWaitSeconds: number;
   rateLimit: number;
   allowedOrigins: string[];
+  mcpRevisions: 'documented' | 'all';
+  signup: 'invite' | 'open';
 }
 
 /** Returns the value, or undefined for text that is not one. */
@@ -129,6 +131,8 @@ export function readSettings(environment: Environment): Settings {
     model: readModel(),
     editWaitSeconds: read('EDIT_WAIT_SECONDS', numberUpTo(3600, /^\d+(\.\d+)?$/), 'seconds, from 0 to 3600') ?? 225,
     rateLimit: read('RATE_LIMIT', numberUpTo(1e9), 'a whole number of requests a minute, or 0 for no limit') ?? 1200,
+    mcpRevisions: read('MCP_REVISIONS', oneOf(['documented', 'all'] as const), 'documented or all') ?? 'documented',
+    signup: read('SIGNUP', oneOf(['invite', 'open'] as const), 'invite or open') ?? 'invite',
     allowedOrigins: read('ALLOWED_ORIGINS', origins, 'origins such as https://example.com, with commas between') ?? [],
   };
 }

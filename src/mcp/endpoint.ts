@@ -1,8 +1,10 @@
 import type { IncomingMessage } from 'node:http';
-import { type Caller, callerOfKey } from '../accounts/keys.ts';
+import type { Caller } from '../accounts/caller.ts';
+import { callerOfKey } from '../accounts/keys.ts';
 import type { RateLimit } from '../accounts/rate-limit.ts';
 import { bearerOf, isObject, jsonResponse, parseJson, readBody } from '../core/http.ts';
 import { refusalStatus } from '../core/refusal.ts';
+import type { Settings } from '../core/settings.ts';
 import { quote } from '../core/text.ts';
 import { asRefusal } from '../core/unexpected.ts';
 import type { Services } from '../operations/operation.ts';
@@ -23,7 +25,7 @@ import { findTool, listTools, toolResult } from './tools.ts';
 interface McpOptions {
   services: Services;
   rateLimit: RateLimit;
-  allowedOrigins: string[];
+  settings: Settings;
 }
 
 /** One request, and the headers that its answer has gathered on the way. */
@@ -34,9 +36,9 @@ interface Exchange {
 }
 
 /** Stateless Streamable HTTP. The order of the checks is part of the documented behaviour. */
-export function createMcpEndpoint({ services, rateLimit, allowedOrigins }: McpOptions) {
+export function createMcpEndpoint({ services, rateLimit, settings }: McpOptions) {
   const { url } = services.addresses;
-  const origins = new Set([url, ...allowedOrigins]);
+  const origins = new Set([url, ...settings.allowedOrigins]);
 
   function checkOrigin({ incoming, headers }: Exchange): void {
     const { origin } = incoming.headers;

@@ -12,7 +12,7 @@ import { type Context, inputSchemaOf, type Services } from './operation.ts';
 export function agentTools(services: Services, project: Project, draft: Draft, signal: AbortSignal): AgentTool[] {
   const context: Context = {
     ...services,
-    caller: { userId: project.userId },
+    caller: { userId: project.userId, credential: 'edit', readOnly: false },
     door: 'agent',
     signal: () => signal,
     draft,

@@ -18,10 +18,9 @@ import restoreVersion from './catalogue/restore-version.ts';
 import searchFiles from './catalogue/search-files.ts';
 import unpublishProject from './catalogue/unpublish-project.ts';
 import updateProject from './catalogue/update-project.ts';
-import type { Operation } from './operation.ts';
 
 /** Everything that Setherion can be asked to do, in the order in which tools and docs list it. */
-export const operations: Operation[] = [
+export const operations = [
   listProjects,
   getProject,
   createProject,

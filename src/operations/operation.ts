@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import type { Caller } from '../accounts/keys.ts';
+import type { Caller } from '../accounts/caller.ts';
+import type { SignIn } from '../accounts/sign-in.ts';
 import type { Links } from '../core/links.ts';
 import type { Runner } from '../edits/runner.ts';
 import type { ProjectDeps } from '../projects/deps.ts';
@@ -9,6 +10,7 @@ import { fields, parseArguments } from './arguments.ts';
 export interface Services extends ProjectDeps {
   links: Links;
   runner: Runner;
+  signIn: SignIn;
   editWaitSeconds: number;
 }
 
@@ -27,8 +29,8 @@ export type Method = 'GET' | 'POST' | 'PATCH' | 'DELETE';
 type Shape = z.ZodRawShape;
 type Values<S extends Shape> = z.output<z.ZodObject<S>>;
 
-interface Declaration<Input extends Shape, Output extends Shape> {
-  name: string;
+interface Declaration<Name extends string, Input extends Shape, Output extends Shape> {
+  name: Name;
   title: string;
   /** Says what it does, for a model choosing among tools. It does not give orders. */
   description: string;
@@ -60,7 +62,7 @@ export interface Entrance {
 }
 
 export interface Operation
-  extends Pick<Declaration<Shape, Shape>, 'name' | 'title' | 'description' | 'answersWithRun'> {
+  extends Pick<Declaration<string, Shape, Shape>, 'name' | 'title' | 'description' | 'answersWithRun'> {
   method: Method;
   path: string;
   hints: { readOnly: boolean; destructive: boolean; idempotent: boolean; openWorld: boolean };
@@ -69,10 +71,15 @@ export interface Operation
   tool?: Entrance;
 }
 
+/** Exists for the compiler only, so that the studio's calls are typed by the declarations. */
+interface Typed<Name extends string, Input extends Shape, Output extends Shape> {
+  types?: { name: Name; input: z.input<z.ZodObject<Input>>; output: Values<Output> };
+}
+
 /** One declaration gives the REST endpoint, the MCP tool and the OpenAPI entry, all calling the same `run`. */
-export function defineOperation<Input extends Shape, Output extends Shape>(
-  declaration: Declaration<Input, Output>,
-): Operation {
+export function defineOperation<Name extends string, Input extends Shape, Output extends Shape>(
+  declaration: Declaration<Name, Input, Output>,
+): Operation & Typed<Name, Input, Output> {
   const { route, hints, input, tool, run, runOnDraft, ...described } = declaration;
   const [method, path] = route.split(' ') as [Method, string];
   const readOnly = method === 'GET' || hints?.readOnly === true;

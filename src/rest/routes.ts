@@ -1,6 +1,7 @@
 import type { HttpBindings } from '@hono/node-server';
 import { Hono, type Context as HonoContext } from 'hono';
-import { type Caller, callerOfKey } from '../accounts/keys.ts';
+import type { Caller } from '../accounts/caller.ts';
+import { callerOfKey } from '../accounts/keys.ts';
 import type { RateLimit } from '../accounts/rate-limit.ts';
 import { bearerOf, isObject, jsonResponse, parseJson, readBody, refusalResponse } from '../core/http.ts';
 import { Refusal } from '../core/refusal.ts';

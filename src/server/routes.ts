@@ -1,17 +1,19 @@
 import type { HttpBindings } from '@hono/node-server';
 import { Hono } from 'hono';
 import { createRateLimit } from '../accounts/rate-limit.ts';
-import { jsonResponse, refusalResponse } from '../core/http.ts';
+import { jsonResponse, type NodeEnv, refusalResponse } from '../core/http.ts';
 import { linksPath } from '../core/links.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { Settings } from '../core/settings.ts';
 import { asRefusal } from '../core/unexpected.ts';
 import { createAppHost } from '../hosting/apps.ts';
-import { noticePage } from '../hosting/notice.ts';
 import { createMcpEndpoint } from '../mcp/endpoint.ts';
+import { createOAuthRoutes } from '../oauth/routes.ts';
 import type { Services } from '../operations/operation.ts';
 import { download } from '../rest/download.ts';
 import { createRestRoutes } from '../rest/routes.ts';
+import { createSessionRoutes } from '../rest/session.ts';
+import { createStudioRoutes } from './studio.ts';
 
 export type Handler = (request: Request, bindings: HttpBindings) => Response | Promise<Response>;
 
@@ -24,16 +26,18 @@ function errorResponse(error: unknown): Response {
 }
 
 function platformRoutes(services: Services, settings: Settings) {
-  const { url, mcpUrl } = services.addresses;
+  const { url } = services.addresses;
   const rateLimit = createRateLimit(settings.rateLimit);
-  const mcp = createMcpEndpoint({ services, rateLimit, allowedOrigins: settings.allowedOrigins });
+  const mcp = createMcpEndpoint({ services, rateLimit, settings });
 
-  return new Hono<{ Bindings: HttpBindings }>({ strict: false })
+  return new Hono<NodeEnv>({ strict: false })
     .get('/healthz', () => jsonResponse('{"ok":true}'))
     .all('/api/mcp', (http) => mcp(http.req.raw, http.env.incoming))
     .route('/api/v1', createRestRoutes(services, rateLimit))
     .get(`${linksPath}/:token`, (http) => download(services, http.req.param('token')))
-    .on('GET', ['/', '/projects/:id'], () => noticePage(200, 'Setherion is running', `Assistants connect at ${mcpUrl}`))
+    .route('/api/session', createSessionRoutes(services, settings))
+    .route('/', createOAuthRoutes(services, settings))
+    .route('/', createStudioRoutes(services, settings))
     .notFound(() =>
       errorResponse(
         new Refusal('not_found', `There is nothing at this address: ${url}/api/v1/openapi.json lists the API.`),

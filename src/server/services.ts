@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { createSignIn } from '../accounts/sign-in.ts';
 import { createBuilder } from '../build/builder.ts';
 import type { Addresses } from '../core/addresses.ts';
 import { createLinks } from '../core/links.ts';
@@ -14,6 +15,7 @@ export async function openServices(settings: Settings, addresses: Addresses): Pr
   const services: Services = {
     ...projectDeps,
     links: createLinks(addresses.url, store.secret),
+    signIn: createSignIn(store, addresses),
     editWaitSeconds: settings.editWaitSeconds,
     runner: createRunner({
       ...projectDeps,

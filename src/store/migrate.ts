@@ -1,11 +1,12 @@
 import { sql } from 'kysely';
 import { Refusal } from '../core/refusal.ts';
 import { projects } from './migrations/001-projects.ts';
+import { signIn } from './migrations/002-sign-in.ts';
 import { columnTypes, type Migration } from './migrations/migration.ts';
 import type { Database, Engine } from './schema.ts';
 
 /** A migration's number is its place here, from 1. */
-const migrations: Migration[] = [projects];
+const migrations: Migration[] = [projects, signIn];
 
 export const formatVersion = migrations.length;
 

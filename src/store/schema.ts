@@ -1,4 +1,5 @@
 import type { Kysely } from 'kysely';
+import type { OAuthTables } from './oauth-schema.ts';
 
 /** Milliseconds since 1970. */
 type Time = number;
@@ -85,7 +86,7 @@ export interface Run {
   finishedAt: Time | null;
 }
 
-export interface Tables {
+export interface Tables extends OAuthTables {
   migrations: { number: number; appliedAt: Time };
   /** Facts about the installation itself. */
   facts: { name: string; value: string };

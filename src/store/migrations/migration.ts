@@ -1,7 +1,7 @@
 /** The column types that the two engines spell differently. */
 export const columnTypes = {
-  sqlite: { bytes: 'blob', timestamp: 'date' },
-  postgres: { bytes: 'bytea', timestamp: 'timestamptz' },
+  sqlite: { bytes: 'blob', timestamp: 'date', json: 'text' },
+  postgres: { bytes: 'bytea', timestamp: 'timestamptz', json: 'jsonb' },
 };
 
 /** One step of the stored format, as SQL statements. A released one never changes. */
