@@ -2,11 +2,12 @@ import { sql } from 'kysely';
 import { Refusal } from '../core/refusal.ts';
 import { projects } from './migrations/001-projects.ts';
 import { signIn } from './migrations/002-sign-in.ts';
+import { grants } from './migrations/003-grants.ts';
 import { columnTypes, type Migration } from './migrations/migration.ts';
 import type { Database, Engine } from './schema.ts';
 
 /** A migration's number is its place here, from 1. */
-const migrations: Migration[] = [projects, signIn];
+const migrations: Migration[] = [projects, signIn, grants];
 
 export const formatVersion = migrations.length;
 

@@ -1,0 +1,36 @@
+import { fetchClientMetadataResource } from '@better-auth/cimd/node';
+import { isObject, parseJson } from '../../core/http.ts';
+import { usedMetadata } from './client-metadata.ts';
+
+const mostBytes = 16 * 1024;
+
+async function download(address: string | URL | Request, init?: RequestInit): Promise<Response> {
+  // This transport resolves the name once, refuses all but public addresses, and follows no redirect.
+  const response = await fetchClientMetadataResource(address, init);
+  const { status } = response;
+  const headers = new Headers(response.headers);
+  headers.delete('content-length');
+  if (status !== 200) {
+    await response.body?.cancel();
+    return new Response(null, { status, headers });
+  }
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of response.body ?? []) {
+    bytes += chunk.length;
+    if (bytes > mostBytes) throw new Error('The client document is too large.');
+    chunks.push(chunk);
+  }
+  const document = parseJson(Buffer.concat(chunks));
+  const used = isObject(document) ? { client_id: document.client_id, ...usedMetadata(document) } : null;
+  return new Response(JSON.stringify(used), { headers });
+}
+
+/** A Client ID Metadata Document, cut down to what we use. */
+export function fetchClientDocument(address: string | URL | Request, init?: RequestInit): Promise<Response> {
+  return new Promise((resolve, reject) => {
+    // The plugin's time limit must also hold during a name lookup, which cannot be aborted.
+    init?.signal?.addEventListener('abort', reject);
+    download(address, init).then(resolve, reject);
+  });
+}

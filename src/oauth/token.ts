@@ -1,0 +1,87 @@
+import { endGrant } from '../accounts/grants/connections.ts';
+import { withGrantLock } from '../accounts/grants/lock.ts';
+import { grantOfToken, hashOfToken, refreshTokenPrefix, replayGraceSeconds } from '../accounts/grants/tokens.ts';
+import { sha256 } from '../core/tree.ts';
+import type { Services } from '../operations/operation.ts';
+import { askProvider, OAuthError, resourceOf } from './provider.ts';
+
+/** A client's form, and its Authorization header if it has a secret. */
+export interface ClientRequest {
+  form: URLSearchParams;
+  headers: Record<string, string>;
+}
+
+const signInAgain = (cause: string) => new OAuthError('invalid_grant', `${cause}: sign in again.`);
+
+function required(form: URLSearchParams, name: string): string {
+  const value = form.get(name);
+  if (!value) throw new OAuthError('invalid_request', `The form has no ${name}: send it.`);
+  return value;
+}
+
+function clientIdOf({ form, headers }: ClientRequest): string | null | undefined {
+  const basic = headers.authorization?.match(/^basic\s+(\S+)$/i)?.[1];
+  return basic ? Buffer.from(basic, 'base64').toString().split(':')[0] : form.get('client_id');
+}
+
+function issueTokens(services: Services, { form, headers }: ClientRequest) {
+  const body = new URLSearchParams(form);
+  body.set('resource', resourceOf(services, form));
+  // What a grant may do was settled on the consent page.
+  body.delete('scope');
+  return askProvider(services, 'token', { headers, body });
+}
+
+async function spendCode(services: Services, request: ClientRequest) {
+  const { db } = services.store;
+  const codeHash = sha256(required(request.form, 'code'));
+  return withGrantLock(services.store, codeHash, async () => {
+    const grant = await db.selectFrom('grants').selectAll().where('codeHash', '=', codeHash).executeTakeFirst();
+    if (grant?.connectedAt !== null) throw signInAgain('This code is unknown, used or withdrawn');
+    const tokens = await issueTokens(services, request);
+    await db.updateTable('grants').set({ connectedAt: Date.now() }).where('id', '=', grant.id).execute();
+    // Signing out of the studio would otherwise take the assistant's tokens with it.
+    for (const table of ['oauthAccessToken', 'oauthRefreshToken'] as const) {
+      await db.updateTable(table).set({ sessionId: null }).where('authorizationCodeId', '=', codeHash).execute();
+    }
+    return tokens;
+  });
+}
+
+async function refresh(services: Services, request: ClientRequest) {
+  const { db } = services.store;
+  const token = required(request.form, 'refresh_token');
+  const grant = token.startsWith(refreshTokenPrefix) ? await grantOfToken(db, token) : undefined;
+  if (!grant) throw signInAgain('This refresh token is unknown, or its connection has ended');
+  return withGrantLock(services.store, grant.codeHash, async () => {
+    const replayedLate = await db
+      .selectFrom('oauthRefreshToken')
+      .select('token')
+      .where('token', '=', hashOfToken(token, refreshTokenPrefix))
+      .where('revoked', '<', new Date(Date.now() - replayGraceSeconds * 1000).toISOString())
+      .executeTakeFirst();
+    if (!replayedLate) return issueTokens(services, request);
+    await endGrant(db, grant);
+    throw signInAgain('This refresh token was used before, so its connection has ended');
+  });
+}
+
+export function exchange(services: Services, request: ClientRequest) {
+  const grantType = required(request.form, 'grant_type');
+  if (grantType === 'authorization_code') return spendCode(services, request);
+  if (grantType === 'refresh_token') return refresh(services, request);
+  throw new OAuthError('unsupported_grant_type', 'Use the grant_type authorization_code or refresh_token.');
+}
+
+/** RFC 7009. Either token ends its whole grant, and an unknown one is no error. */
+export async function revoke(services: Services, request: ClientRequest) {
+  const { db } = services.store;
+  const grant = await grantOfToken(db, required(request.form, 'token'));
+  // Better Auth only authenticates the client: given a spent token, it would end the client's other grants too.
+  const body = new URLSearchParams({ ...Object.fromEntries(request.form), token: 'withheld' });
+  await askProvider(services, 'revoke', { headers: request.headers, body }).catch((error) => {
+    if (!(error instanceof OAuthError) || !['invalid_request', 'invalid_token'].includes(error.error)) throw error;
+  });
+  if (grant && grant.clientId === clientIdOf(request)) await endGrant(db, grant);
+  return {};
+}
