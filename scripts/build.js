@@ -2,12 +2,13 @@
 import { spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-
-const root = join(import.meta.dirname, '..');
+import buildStudio from './build-studio.js';
+import { root } from './stamps.js';
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
 const { status } = spawnSync(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], {
   cwd: root,
   stdio: ['ignore', 2, 2],
 });
+if (status === 0) await buildStudio();
 process.exitCode = status ?? 1;

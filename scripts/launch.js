@@ -1,13 +1,11 @@
 // `npm start` and `npm test`: takes a fresh clone to a running server or a test run.
 // This runs before anything is installed, and on Node versions older than the product needs.
 import { spawn } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { describeSources, lockFile, once, root } from './stamps.js';
 
-const root = join(dirname(fileURLToPath(import.meta.url)), '..');
 const [task, ...args] = process.argv.slice(2);
 // Standard output is the command's own, so that `$(npm start --silent -- key create)` is just the key.
 const toStandardError = ['ignore', 2, 2];
@@ -69,40 +67,20 @@ async function findNode() {
   stop(`Setherion needs Node 24, and this is Node ${process.versions.node}: install it from https://nodejs.org.`);
 }
 
-/** Does a step unless its stamp shows that it was done for the same inputs. */
-async function once(stamp, inputs, failure, step) {
-  const digest = createHash('sha256').update(inputs).digest('hex');
-  const file = join(root, stamp);
-  if (existsSync(file) && readFileSync(file, 'utf8') === digest) return;
-  if ((await step()) !== 0) stop(failure);
-  writeFileSync(file, digest);
-}
-
-function describeFiles(folder) {
-  return readdirSync(join(root, folder), { recursive: true })
-    .map((name) => `${name} ${statSync(join(root, folder, name)).mtimeMs}`)
-    .join('\n');
-}
-
 const node = await findNode();
 process.env.PATH = [dirname(node), process.env.PATH].join(delimiter);
 const npm = (npmArgs, options) => run(node, [process.env.npm_execpath, ...npmArgs], options);
-const lockFile = readFileSync(join(root, 'package-lock.json'), 'utf8');
 
-await once(
-  'node_modules/.installed',
-  lockFile,
-  'Installing packages failed: check the network, then try again.',
-  () => {
-    console.error('Installing packages.');
-    return npm(['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'], {
-      stdio: toStandardError,
-    });
-  },
-);
-await once('dist/.built', lockFile + describeFiles('src'), 'Building Setherion failed: see the errors above.', () =>
-  run(node, ['scripts/build.js'], { stdio: toStandardError }),
-);
+await once('node_modules/.installed', lockFile, async () => {
+  console.error('Installing packages.');
+  const install = ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
+  const status = await npm(install, { stdio: toStandardError });
+  if (status !== 0) stop('Installing packages failed: check the network, then try again.');
+});
+await once('dist/.built', describeSources('src', 'studio', 'starter/src'), async () => {
+  const status = await run(node, ['scripts/build.js'], { stdio: toStandardError });
+  if (status !== 0) stop('Building Setherion failed: see the errors above.');
+});
 
 if (task === 'start') {
   process.exitCode = await run(node, [join(root, 'bin/setherion.js'), ...args], { cwd: process.env.INIT_CWD });

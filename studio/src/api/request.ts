@@ -1,0 +1,25 @@
+import type { RefusalCode } from '../../../src/core/refusal.ts';
+
+/** Its message is a sentence for the person: the server's own, if it answered. */
+export class ApiError extends Error {
+  readonly code: RefusalCode | 'unreachable';
+
+  constructor(code: ApiError['code'], message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+export async function request<Result>(method: string, address: string, body?: object): Promise<Result> {
+  const result = await fetch(address, {
+    method,
+    headers: body && { 'content-type': 'application/json' },
+    body: body && JSON.stringify(body),
+  })
+    .then((response) => response.json())
+    .catch(() => {
+      throw new ApiError('unreachable', 'Setherion did not answer: check your connection, then try again.');
+    });
+  if (!result.ok) throw new ApiError(result.code, result.error);
+  return result;
+}

@@ -1,0 +1,17 @@
+import { join } from 'node:path';
+import tailwindcss from '@tailwindcss/vite';
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'vite';
+import { assetFolder } from '../src/build/assets.ts';
+import { operations } from '../src/operations/catalogue.ts';
+
+export default defineConfig({
+  plugins: [react(), tailwindcss()],
+  logLevel: 'warn',
+  resolve: { alias: { '@': join(import.meta.dirname, '../starter/src') } },
+  define: {
+    OPERATION_ROUTES: Object.fromEntries(operations.map(({ name, method, path }) => [name, { method, path }])),
+  },
+  // The Content-Security-Policy allows no `data:` address, so nothing is inlined.
+  build: { assetsDir: assetFolder, assetsInlineLimit: 0, emptyOutDir: false, reportCompressedSize: false },
+});
