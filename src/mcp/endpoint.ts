@@ -1,25 +1,28 @@
 import type { IncomingMessage } from 'node:http';
 import type { Caller } from '../accounts/caller.ts';
+import { callerOfToken } from '../accounts/grants/tokens.ts';
 import { callerOfKey } from '../accounts/keys.ts';
 import type { RateLimit } from '../accounts/rate-limit.ts';
-import { bearerOf, isObject, jsonResponse, parseJson, readBody } from '../core/http.ts';
+import { whySignInIsOff } from '../accounts/sign-in.ts';
+import { bearerOf, jsonResponse, parseJson, readBody } from '../core/http.ts';
 import { refusalStatus } from '../core/refusal.ts';
 import type { Settings } from '../core/settings.ts';
 import { quote } from '../core/text.ts';
 import { asRefusal } from '../core/unexpected.ts';
 import type { Services } from '../operations/operation.ts';
-import { checkProtocolVersion, initializeResult } from './handshake.ts';
 import {
   errorCodes,
   errorMessage,
   type Id,
   isId,
+  metaOf,
   RpcError,
   type RpcRequest,
   readMessage,
   resultMessage,
 } from './json-rpc.ts';
 import { progressStream } from './progress.ts';
+import { type Dialect, dialectChoosers } from './revisions.ts';
 import { findTool, listTools, toolResult } from './tools.ts';
 
 interface McpOptions {
@@ -35,10 +38,16 @@ interface Exchange {
   headers: Record<string, string>;
 }
 
+const sendKey = 'as "Authorization: Bearer sth_..."';
+
 /** Stateless Streamable HTTP. The order of the checks is part of the documented behaviour. */
 export function createMcpEndpoint({ services, rateLimit, settings }: McpOptions) {
   const { url } = services.addresses;
   const origins = new Set([url, ...settings.allowedOrigins]);
+  const chooseDialect = dialectChoosers[settings.mcpRevisions];
+  const howToGetIn = whySignInIsOff(services.addresses)
+    ? `This server takes API keys only: make one with "setherion key create", and send it ${sendKey}.`
+    : `Sign in to Setherion to use this server, or send an API key from your account page ${sendKey}.`;
 
   function checkOrigin({ incoming, headers }: Exchange): void {
     const { origin } = incoming.headers;
@@ -53,48 +62,29 @@ export function createMcpEndpoint({ services, rateLimit, settings }: McpOptions)
   }
 
   async function authenticate({ incoming, headers }: Exchange): Promise<Caller> {
-    const caller = await callerOfKey(services.store.db, bearerOf(incoming));
+    const { db } = services.store;
+    const bearer = bearerOf(incoming);
+    const caller = (await callerOfKey(db, bearer)) ?? (await callerOfToken(db, bearer));
     if (caller) return caller;
     headers['www-authenticate'] =
       `Bearer realm="Setherion", resource_metadata="${url}/.well-known/oauth-protected-resource/api/mcp"`;
-    throw new RpcError(
-      errorCodes.unauthorized,
-      'Sign in to Setherion, or send an API key as "Authorization: Bearer sth_...": this request has no valid credential.',
-      401,
-    );
+    throw new RpcError(errorCodes.unauthorized, howToGetIn, 401);
   }
 
-  async function callTool({ id, params }: RpcRequest, caller: Caller, { request, incoming, headers }: Exchange) {
+  async function callTool(message: RpcRequest, dialect: Dialect, caller: Caller, exchange: Exchange) {
+    const { id, params } = message;
+    const { request, incoming, headers } = exchange;
     const tool = findTool(params.name);
     const answer = toolResult(async () => {
       await rateLimit(caller.userId);
       return tool.call(params.arguments ?? {}, { ...services, caller, door: 'mcp', signal: () => request.signal });
-    }).then((result) => resultMessage(id, result));
+    }).then((result) => resultMessage(id, dialect.callResult(result)));
 
     if (params.name !== 'edit_project' || !/text\/event-stream/i.test(incoming.headers.accept ?? '')) {
       return jsonResponse(await answer, 200, headers);
     }
-    const token = isObject(params._meta) ? params._meta.progressToken : undefined;
+    const token = metaOf(message).progressToken;
     return progressStream(answer, isId(token) ? token : undefined, headers);
-  }
-
-  function dispatch(message: RpcRequest, caller: Caller, exchange: Exchange): Response | Promise<Response> {
-    const reply = (result: string) => jsonResponse(resultMessage(message.id, result), 200, exchange.headers);
-    switch (message.method) {
-      case 'initialize':
-        return reply(initializeResult(message.params.protocolVersion));
-      case 'ping':
-        return reply('{}');
-      case 'tools/list':
-        return reply(listTools());
-      case 'tools/call':
-        return callTool(message, caller, exchange);
-      default:
-        throw new RpcError(
-          errorCodes.methodNotFound,
-          `There is no method ${quote(message.method)}: this server offers tools only, through tools/list and tools/call.`,
-        );
-    }
   }
 
   return async (request: Request, incoming: IncomingMessage): Promise<Response> => {
@@ -107,9 +97,11 @@ export function createMcpEndpoint({ services, rateLimit, settings }: McpOptions)
       const caller = await authenticate(exchange);
       const message = readMessage(await readJson(incoming));
       id = message.id ?? null;
-      checkProtocolVersion(incoming.headers['mcp-protocol-version'] as string | undefined, message.method);
+      const dialect = chooseDialect(message, incoming.headers);
       if (message.id === undefined) return new Response(null, { status: 202, headers: exchange.headers });
-      return await dispatch(message, caller, exchange);
+      if (message.method === 'tools/call') return await callTool(message, dialect, caller, exchange);
+      const result = message.method === 'tools/list' ? dialect.listResult(listTools(caller)) : dialect.answer(message);
+      return jsonResponse(resultMessage(message.id, result), 200, exchange.headers);
     } catch (thrown) {
       const error = thrown instanceof RpcError ? thrown : asRpcError(thrown);
       return jsonResponse(errorMessage(id, error), error.status, exchange.headers);

@@ -8,6 +8,9 @@ export interface RpcRequest {
   params: Record<string, unknown>;
 }
 
+/** One that has no `id` needs no answer: it is a notification or a response. */
+export type Message = RpcRequest | { id?: undefined; method?: string };
+
 export const errorCodes = {
   parse: -32700,
   invalidRequest: -32600,
@@ -16,24 +19,29 @@ export const errorCodes = {
   internal: -32603,
   transport: -32000,
   unauthorized: -32001,
+  headerMismatch: -32020,
+  unsupportedVersion: -32022,
 } as const;
 
 /** A failure of the protocol. A tool's own failure is a result. */
 export class RpcError extends Error {
   readonly code: number;
   readonly status: number;
+  readonly data?: object;
 
-  constructor(code: number, message: string, status = 200) {
+  constructor(code: number, message: string, status = 200, data?: object) {
     super(message);
     this.code = code;
     this.status = status;
+    this.data = data;
   }
 }
 
 export const isId = (value: unknown): value is Id => typeof value === 'string' || Number.isFinite(value);
 
-/** A message's parts. One that has no `id` needs no answer: it is a notification or a response. */
-export function readMessage(message: unknown): RpcRequest | { id?: undefined; method?: string } {
+export const metaOf = ({ params }: RpcRequest) => (isObject(params._meta) ? params._meta : {});
+
+export function readMessage(message: unknown): Message {
   const invalid = (why: string) => new RpcError(errorCodes.invalidRequest, why, 400);
   if (Array.isArray(message)) throw invalid('Batches are not accepted: send one message in each request.');
 
@@ -57,6 +65,6 @@ export function resultMessage(id: Id, result: string): string {
   return `{"jsonrpc":"2.0","id":${JSON.stringify(id)},"result":${result}}`;
 }
 
-export function errorMessage(id: Id | null, { code, message }: RpcError): string {
-  return JSON.stringify({ jsonrpc: '2.0', id, error: { code, message } });
+export function errorMessage(id: Id | null, { code, message, data }: RpcError): string {
+  return JSON.stringify({ jsonrpc: '2.0', id, error: { code, message, data } });
 }

@@ -1,3 +1,4 @@
+import type { Caller } from '../accounts/caller.ts';
 import { quote } from '../core/text.ts';
 import { asRefusal } from '../core/unexpected.ts';
 import { operations } from '../operations/catalogue.ts';
@@ -7,11 +8,9 @@ import { errorCodes, RpcError } from './json-rpc.ts';
 const offered = operations.flatMap(({ tool, ...operation }) => (tool ? [{ ...operation, tool }] : []));
 const byName = new Map<unknown, Entrance>(offered.map(({ name, tool }) => [name, tool]));
 
-let listed: string | undefined;
-
-export function listTools(): string {
-  listed ??= JSON.stringify({
-    tools: offered.map(({ name, title, description, hints, tool }) => ({
+function describe(listed: typeof offered): string {
+  return JSON.stringify({
+    tools: listed.map(({ name, title, description, hints, tool }) => ({
       name,
       title,
       description,
@@ -25,7 +24,18 @@ export function listTools(): string {
       },
     })),
   });
-  return listed;
+}
+
+let everyTool: string | undefined;
+let readingTools: string | undefined;
+
+export function listTools({ readOnly }: Caller): string {
+  if (readOnly) {
+    readingTools ??= describe(offered.filter(({ hints }) => hints.readOnly));
+    return readingTools;
+  }
+  everyTool ??= describe(offered);
+  return everyTool;
 }
 
 export function findTool(name: unknown): Entrance {
