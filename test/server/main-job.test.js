@@ -13,3 +13,9 @@ test.concurrent.for(Object.keys(officialClients))(
   { timeout: 120_000 },
   (name, context) => runMainJob(context, { client: officialClients[name], browser }),
 );
+
+test.concurrent('a client pinned to 2026-07-28 does the same', { timeout: 120_000 }, (context) => {
+  const options = { versionNegotiation: { mode: { pin: '2026-07-28' } } };
+  const client = { ...officialClients['@modelcontextprotocol/client'], options };
+  return runMainJob(context, { client, browser, env: { SETHERION_MCP_REVISIONS: 'all' } });
+});

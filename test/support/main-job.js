@@ -20,16 +20,16 @@ export const officialClients = {
   },
 };
 
-async function connect({ Client, Transport, callTool }, { url, key }) {
-  const client = new Client({ name: 'main-job', version: '1.0.0' });
+async function connect({ Client, Transport, callTool, options }, { url, key }) {
+  const client = new Client({ name: 'main-job', version: '1.0.0' }, options);
   const requestInit = { headers: { authorization: `Bearer ${key}` } };
   await client.connect(new Transport(new URL('/api/mcp', url), { requestInit }));
   // Having listed the tools, a client checks results against what they declare.
   await client.listTools();
   return {
     close: () => client.close(),
-    async call(name, args, options) {
-      const result = await callTool(client, { name, arguments: args }, options);
+    async call(name, args, callOptions) {
+      const result = await callTool(client, { name, arguments: args }, callOptions);
       if (result.isError) throw new Error(`${name} refused: ${result.content[0].text}`);
       return result.structuredContent;
     },
@@ -43,10 +43,10 @@ async function headingAt(browser, address) {
 }
 
 /** An assistant creates, edits and publishes an app, and a visitor sees it, also after the server was killed. */
-export async function runMainJob({ expect, onTestFinished }, { client, browser, command, coldCache }) {
+export async function runMainJob({ expect, onTestFinished }, { client, browser, command, coldCache, env }) {
   const model = await startModel();
   onTestFinished(() => model.close());
-  const setherion = await commandLine({ command, env: model.env, atEnd: onTestFinished });
+  const setherion = await commandLine({ command, env: { ...model.env, ...env }, atEnd: onTestFinished });
   if (coldCache) unlinkSync(join(setherion.installation.dataDir, 'cache'));
   const first = await setherion.serve();
   const assistant = await connect(client, first);

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startSetherion } from '../../support/server.js';
 
 const suite = join(import.meta.dirname, '../../../node_modules/@modelcontextprotocol/conformance/dist/index.js');
@@ -32,11 +32,37 @@ afterAll(async () => {
   await server?.close();
 });
 
-test.each(['server-initialize', 'ping', 'tools-list', 'dns-rebinding-protection'])(
-  'the conformance scenario %s passes',
-  async (scenario) => {
-    const options = ['--url', `${proxyUrl}/api/mcp`, '--scenario', scenario, '--spec-version', '2025-06-18', '--force'];
-    const { stdout } = await promisify(execFile)(process.execPath, [suite, 'server', ...options]);
-    expect(stdout).toMatch(/Passed: ([1-9]\d*)\/\1, 0 failed, 0 warnings/);
-  },
-);
+/** The suite's report. It exits with 1 when a check fails. */
+async function run(scenario, version) {
+  const options = ['--url', `${proxyUrl}/api/mcp`, '--scenario', scenario, '--spec-version', version, '--force'];
+  const { stdout } = await promisify(execFile)(process.execPath, [suite, 'server', ...options]).catch((error) => error);
+  return stdout;
+}
+
+const allPassed = /Passed: ([1-9]\d*)\/\1, 0 failed, 0 warnings/;
+const handshakeScenarios = ['server-initialize', 'ping', 'tools-list', 'dns-rebinding-protection'];
+
+test.each(handshakeScenarios)('the conformance scenario %s passes', async (scenario) => {
+  expect(await run(scenario, '2025-06-18')).toMatch(allPassed);
+});
+
+describe('with every revision served', () => {
+  beforeAll(() => server.restart({ SETHERION_MCP_REVISIONS: 'all' }));
+
+  test.each([
+    ...handshakeScenarios.map((scenario) => [scenario, '2025-11-25']),
+    ...['tools-list', 'dns-rebinding-protection', 'http-header-validation'].map((scenario) => [scenario, '2026-07-28']),
+  ])('%s passes for %s', async (scenario, version) => {
+    expect(await run(scenario, version)).toMatch(allPassed);
+  });
+
+  // These also ask for prompts, resources and the suite's own diagnostic tools, which no product need have.
+  test.each([
+    ['caching', 4, /^(prompts|resources)\//],
+    ['server-stateless', 21, /^Not testable: server does not list the diagnostic tool/],
+  ])('%s passes its %i checks that apply', async (scenario, passed, inapplicable) => {
+    const report = await run(scenario, '2026-07-28');
+    expect(report).toMatch(new RegExp(`Passed: ${passed}/\\d+, \\d+ failed, 0 warnings`));
+    for (const [, cause] of report.matchAll(/^ +Error: (.*)/gm)) expect(cause).toMatch(inapplicable);
+  });
+});
