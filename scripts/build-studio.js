@@ -29,5 +29,5 @@ function build() {
 
 /** Brings `dist/studio` up to date. It is also the server tests' global setup. */
 export default function buildStudio() {
-  return once('dist/studio/.built', describeSources('studio', 'starter/src', 'src/operations'), build);
+  return once('dist/studio/.built', describeSources('studio', 'starter/src', 'src'), build);
 }

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { Route, type RouteProps, Routes } from 'react-router';
+import { Navigate, Route, type RouteProps, Routes } from 'react-router';
 import type { StudioPage } from '../../src/server/studio.ts';
 import { SessionContext, sessionQuery } from './api/session.ts';
 import { Loaded } from './components/Loaded.tsx';
@@ -43,6 +43,7 @@ export function App() {
             {page('/people', <People />)}
           </Route>
         </Route>
+        <Route path="*" element={<Navigate to="/" replace />} />
       </Routes>
     </SessionContext>
   );

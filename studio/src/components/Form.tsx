@@ -4,6 +4,7 @@ import { Button, type ButtonProps } from '@/components/ui/button';
 import { Checkbox } from '@/components/ui/checkbox';
 import { Input } from '@/components/ui/input';
 import { Label } from '@/components/ui/label';
+import { limits } from '../../../src/core/limits.ts';
 import { Failure } from './Notice.tsx';
 
 export type Values = Record<string, string>;
@@ -78,7 +79,7 @@ export function NewPasswordField({ label = 'Password' }) {
       name="password"
       type="password"
       autoComplete="new-password"
-      hint="A few words make a good one."
+      hint={`At least ${limits.passwordCharacters.least} characters.`}
     />
   );
 }

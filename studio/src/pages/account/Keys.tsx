@@ -77,7 +77,7 @@ function Key({ id, name, hint, readOnly, lastUsedAt, expiresAt }: Output<'list_k
       }
       details={
         <>
-          <code className="text-xs">{hint}</code> · <LastUse at={lastUsedAt} />
+          <code className="text-xs">{hint}…</code> · <LastUse at={lastUsedAt} />
           {expiresAt && (
             <>
               {' '}

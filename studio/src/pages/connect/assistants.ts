@@ -27,7 +27,7 @@ export function assistantsFor(url: string): Assistant[] {
       name: 'Claude',
       hosted: true,
       steps: [
-        'In Claude’s settings, open Connectors and choose Add custom connector.',
+        'In Claude, open Customize, then Connectors, and add a custom connector.',
         'Paste this address, add it, and choose Connect.',
         signIn,
       ],
@@ -37,8 +37,8 @@ export function assistantsFor(url: string): Assistant[] {
       name: 'ChatGPT',
       hosted: true,
       steps: [
-        'In ChatGPT’s settings, turn on Developer mode.',
-        'Create an app (a custom connector) with this address, and OAuth as its authentication.',
+        'In ChatGPT, add a custom MCP server. Some plans call it an app, and need Developer mode turned on.',
+        'Paste this address, and choose OAuth as the authentication.',
         signIn,
       ],
       copy: address,
