@@ -16,13 +16,17 @@ export function whySignInIsOff({ url }: Pick<Addresses, 'url'>): string | undefi
   return 'Sign-in is off and only API keys work, because passwords would travel unencrypted: give SETHERION_URL an https address.';
 }
 
-export function createSignIn(store: Store, addresses: Addresses): SignIn {
+export function requireSignIn(addresses: Pick<Addresses, 'url'>): void {
   const unavailable = whySignInIsOff(addresses);
+  if (unavailable) throw new Refusal('unavailable', unavailable);
+}
+
+export function createSignIn(store: Store, addresses: Addresses): SignIn {
   let loading: Promise<Auth> | undefined;
   return {
-    unavailable,
+    unavailable: whySignInIsOff(addresses),
     async auth() {
-      if (unavailable) throw new Refusal('unavailable', unavailable);
+      requireSignIn(addresses);
       loading ??= import('./better-auth.ts')
         .then(({ createAuth }) => createAuth(store, addresses))
         .catch((error) => {

@@ -1,5 +1,6 @@
 import { createServer } from 'node:http';
 import { join } from 'node:path';
+import { whySignInIsOff } from '../accounts/sign-in.ts';
 import { createBuilder } from '../build/builder.ts';
 import { createAddresses } from '../core/addresses.ts';
 import { describeProblem } from '../core/problem.ts';
@@ -47,6 +48,12 @@ const checks: Record<string, (settings: Settings) => Promise<Finding>> = {
     const addresses = createAddresses(settings);
     const note = await reachWarning(addresses);
     return note ? { note } : { ok: `Apps are served at ${addresses.appUrl('*')}.` };
+  },
+
+  async 'Sign-in'(settings) {
+    const addresses = createAddresses(settings);
+    const note = whySignInIsOff(addresses);
+    return note ? { note } : { ok: `People sign in at ${addresses.url}.` };
   },
 
   Model: async ({ model }) => (model ? { ok: describeModel(model) } : { note: describeModel(model) }),

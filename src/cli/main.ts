@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { productVersion } from '../core/package-root.ts';
 import { Refusal } from '../core/refusal.ts';
 import { loadEnvironment, readSettings } from '../core/settings.ts';
+import type { KeyFlags } from './key.ts';
 
 const settings = () => readSettings(loadEnvironment(process.cwd()));
 
@@ -26,7 +27,17 @@ program
   .command('create')
   .description("print a new API key: the owner's, or another account's")
   .option('--email <email>', 'the account, which is made if it is new')
-  .action(async ({ email }: { email?: string }) => (await import('./key.ts')).printNewKey(settings(), email));
+  .option('--name <name>', 'what the account page calls the key', 'Command line')
+  .option('--read-only', 'let the key call the reading operations only')
+  .action(async (flags: KeyFlags) => (await import('./key.ts')).printNewKey(settings(), flags));
+
+program
+  .command('password-link')
+  .description("print a one-time link that sets a password: the owner's, or another account's")
+  .option('--email <email>', 'the account, which the link makes if it is new')
+  .action(async ({ email }: { email?: string }) =>
+    (await import('./password-link.ts')).printPasswordLink(settings(), email),
+  );
 
 program
   .command('doctor')

@@ -1,3 +1,4 @@
+import { findOwner } from '../accounts/people.ts';
 import type { Settings } from '../core/settings.ts';
 import { reachWarning } from '../hosting/reach.ts';
 import { type RunningServer, startServer } from '../server/server.ts';
@@ -7,7 +8,7 @@ export async function serve(settings: Settings): Promise<void> {
   const server = await startServer(settings);
   // The listeners stay, since under npm a terminal's Ctrl-C arrives twice: directly, and passed on.
   const stopRequested = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
-  console.log(banner(server, settings));
+  console.log(await banner(server, settings));
   const warning = await reachWarning(server.services.addresses);
   if (warning) console.log(warning);
 
@@ -16,12 +17,16 @@ export async function serve(settings: Settings): Promise<void> {
   process.exit();
 }
 
-function banner({ services: { addresses }, welcome }: RunningServer, { model }: Settings): string {
+async function banner({ services, welcome }: RunningServer, { model }: Settings): Promise<string> {
+  const { addresses, signIn, store } = services;
   const lines = [`Setherion is running at ${addresses.url}`, '', `  MCP address  ${addresses.mcpUrl}`];
   if (welcome) {
     lines.push(
       `  Sample app   ${welcome.sampleUrl}`,
       `  API key      ${welcome.apiKey}  (shown only now)`,
+      ...(welcome.setupUrl
+        ? ['', 'Set your email and password with this link. It works once.', '', `  ${welcome.setupUrl}`]
+        : []),
       '',
       'Connect Claude Code with this line. Other assistants take the same address and header.',
       '',
@@ -32,6 +37,10 @@ function banner({ services: { addresses }, welcome }: RunningServer, { model }: 
   } else {
     const command = process.env.npm_lifecycle_event === 'start' ? 'npm start --silent --' : 'setherion';
     lines.push(`  For a key    ${command} key create`);
+    if (!signIn.unavailable && !(await findOwner(store.db)).passwordHash) {
+      lines.push(`  To sign in   ${command} password-link  (the owner has no password yet)`);
+    }
   }
+  if (signIn.unavailable) lines.push('', signIn.unavailable);
   return [...lines, '', describeModel(model)].join('\n');
 }

@@ -37,3 +37,12 @@ export function createAddresses(settings: Pick<Settings, 'url' | 'appsUrl' | 'po
     labelOf: (hostname) => (hostname === platform.hostname ? undefined : labelUnder(hostname)),
   };
 }
+
+/** Whether an assistant that runs on someone else's servers could reach this address, going by its form alone. */
+export function isPublicAddress(url: string): boolean {
+  const { protocol, hostname } = new URL(url);
+  // A bare number, a name with no dot and these endings are all marks of a private network.
+  const isPrivate =
+    isIP(hostname) || !hostname.includes('.') || /\.(localhost|local|internal|lan|home\.arpa|test)$/.test(hostname);
+  return protocol === 'https:' && !isPrivate;
+}

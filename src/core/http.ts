@@ -23,10 +23,11 @@ export function bearerOf({ headers }: IncomingMessage): string | undefined {
 /** Reads Node's own stream, which costs a fraction of wrapping it as a web stream. */
 export function readBody(incoming: IncomingMessage, mostBytes: number = limits.requestBytes): Promise<Buffer> {
   return new Promise((resolve, reject) => {
-    const refuse = () =>
-      reject(
-        new Refusal('too_large', `The request is over the limit of ${megabytes(mostBytes)}: send it in smaller parts.`),
-      );
+    const advice =
+      mostBytes < 2 ** 20
+        ? `${Math.ceil(mostBytes / 1024)} KB: shorten it`
+        : `${megabytes(mostBytes)}: send it in smaller parts`;
+    const refuse = () => reject(new Refusal('too_large', `The request is over the limit of ${advice}.`));
     if (Number(incoming.headers['content-length']) > mostBytes) return refuse();
 
     const chunks: Buffer[] = [];

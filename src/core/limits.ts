@@ -1,5 +1,7 @@
 const megabyte = 1024 * 1024;
 
+export const dayMilliseconds = 86_400_000;
+
 /** Every size that a caller can run into. docs/errors-and-limits.md lists them for users. */
 export const limits = {
   requestBytes: 40 * megabyte,
@@ -18,6 +20,14 @@ export const limits = {
   statusWaitSeconds: 50,
   trashDays: 30,
   linkSeconds: 3600,
+  signInRequestBytes: 8 * 1024,
+  passwordCharacters: { least: 8, most: 128 },
+  wrongPasswordsAMinute: { forAccountFromAddress: 5, forAccount: 15, fromAddress: 30 },
+  signUpsAMinute: 10,
+  accountLinkDays: { setup: 7, invitation: 7, reset: 1 },
+  sessionDays: 30,
+  keysInAccount: 100,
+  keyDays: 3650,
 } as const;
 
 export function megabytes(bytes: number): string {

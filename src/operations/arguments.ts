@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isObject } from '../core/http.ts';
+import { limits } from '../core/limits.ts';
 import { Refusal } from '../core/refusal.ts';
 import { countCharacters, quote } from '../core/text.ts';
 
@@ -50,6 +51,7 @@ export const flag = () =>
   z.preprocess((value) => (value === 'true' ? true : value === 'false' ? false : value), z.boolean());
 
 export const projectId = z.string().describe('From list_projects or create_project.');
+export const keyName = filledText(limits.nameCharacters);
 export const version = wholeNumber(1).optional().describe('Defaults to the newest.');
 export const offset = wholeNumber(0).default(0).describe('The nextOffset of the page before.');
 

@@ -1,5 +1,6 @@
 import cancelEdit from './catalogue/cancel-edit.ts';
 import changeFiles from './catalogue/change-files.ts';
+import { disconnectAssistant, listConnections } from './catalogue/connections.ts';
 import createProject from './catalogue/create-project.ts';
 import deleteProject from './catalogue/delete-project.ts';
 import editProject from './catalogue/edit-project.ts';
@@ -7,10 +8,12 @@ import editStatus from './catalogue/edit-status.ts';
 import getDiff from './catalogue/get-diff.ts';
 import getGuide from './catalogue/get-guide.ts';
 import getProject from './catalogue/get-project.ts';
+import { createKey, listKeys, renameKey, revokeKey } from './catalogue/keys.ts';
 import listFiles from './catalogue/list-files.ts';
 import listProjects from './catalogue/list-projects.ts';
 import listTrash from './catalogue/list-trash.ts';
 import listVersions from './catalogue/list-versions.ts';
+import { createPasswordLink, invitePerson, listPeople } from './catalogue/people.ts';
 import publishProject from './catalogue/publish-project.ts';
 import readFile from './catalogue/read-file.ts';
 import restoreProject from './catalogue/restore-project.ts';
@@ -41,4 +44,13 @@ export const operations = [
   restoreVersion,
   publishProject,
   unpublishProject,
+  listKeys,
+  createKey,
+  renameKey,
+  revokeKey,
+  listConnections,
+  disconnectAssistant,
+  listPeople,
+  invitePerson,
+  createPasswordLink,
 ];

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import type { Caller } from '../accounts/caller.ts';
+import { findOwner } from '../accounts/people.ts';
 import type { SignIn } from '../accounts/sign-in.ts';
 import type { Links } from '../core/links.ts';
+import { Refusal } from '../core/refusal.ts';
 import type { Runner } from '../edits/runner.ts';
 import type { ProjectDeps } from '../projects/deps.ts';
 import type { Draft } from '../projects/draft.ts';
@@ -42,6 +44,8 @@ interface Declaration<Name extends string, Input extends Shape, Output extends S
   output: Output;
   /** `false` keeps an operation to REST. Otherwise: arguments that the tool names differently, or leaves out. */
   tool?: false | { rename?: Record<string, keyof Input>; omit?: (keyof Input)[] };
+  /** Keeps an operation to a person who is signed in, or to the owner signed in, so that a key cannot make more ways in. */
+  only?: 'session' | 'owner';
   /** It answers with a run, which may still be going or may have failed. */
   answersWithRun?: true;
   run(input: Values<Input>, context: Context): Promise<Values<Output>>;
@@ -62,7 +66,7 @@ export interface Entrance {
 }
 
 export interface Operation
-  extends Pick<Declaration<string, Shape, Shape>, 'name' | 'title' | 'description' | 'answersWithRun'> {
+  extends Pick<Declaration<string, Shape, Shape>, 'name' | 'title' | 'description' | 'only' | 'answersWithRun'> {
   method: Method;
   path: string;
   hints: { readOnly: boolean; destructive: boolean; idempotent: boolean; openWorld: boolean };
@@ -74,6 +78,21 @@ export interface Operation
 /** Exists for the compiler only, so that the studio's calls are typed by the declarations. */
 interface Typed<Name extends string, Input extends Shape, Output extends Shape> {
   types?: { name: Name; input: z.input<z.ZodObject<Input>>; output: Values<Output> };
+}
+
+const readOnlyRefusal = (name: string) =>
+  new Refusal(
+    'forbidden',
+    `This credential is read-only, and ${name} makes changes: use a key, or connect again, with full access.`,
+  );
+
+async function requireSession(only: 'session' | 'owner', { caller, store, addresses }: Context): Promise<void> {
+  if (caller.credential !== 'session') {
+    throw new Refusal('forbidden', `An API key cannot manage keys, assistants or people: sign in at ${addresses.url}.`);
+  }
+  if (only === 'owner' && (await findOwner(store.db)).id !== caller.userId) {
+    throw new Refusal('forbidden', 'Only the owner of this installation manages people: ask them to do it.');
+  }
 }
 
 /** One declaration gives the REST endpoint, the MCP tool and the OpenAPI entry, all calling the same `run`. */
@@ -93,6 +112,8 @@ export function defineOperation<Name extends string, Input extends Shape, Output
     return {
       input: shape,
       async call(args, context) {
+        if (context.caller.readOnly && !readOnly) throw readOnlyRefusal(declaration.name);
+        if (declaration.only) await requireSession(declaration.only, context);
         const values = parseArguments(schema, args, shape);
         for (const [outer, inner] of Object.entries(rename)) values[inner as string] = values[outer];
         const parsed = values as Values<Input>;
@@ -110,7 +131,7 @@ export function defineOperation<Name extends string, Input extends Shape, Output
     path,
     hints: { destructive: false, idempotent: readOnly, openWorld: false, ...hints, readOnly },
     endpoint: entrance(),
-    tool: tool === false ? undefined : entrance(tool),
+    tool: tool === false || declaration.only ? undefined : entrance(tool),
   };
 }
 

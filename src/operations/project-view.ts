@@ -11,6 +11,7 @@ export const projectName = filledText(limits.nameCharacters)
   .pipe(z.string().min(1, 'is empty: give it some text'));
 
 export const timestamp = z.string().meta({ format: 'date-time' });
+export const isoTimeOrNull = (time: number | null) => (time === null ? null : isoTime(time));
 export const isoTime = (milliseconds: number) => new Date(milliseconds).toISOString();
 
 export const problem = z.object({ path: z.string(), line: z.int(), message: z.string() });

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { sessionCookie } from '../accounts/cookie.ts';
+import type { Addresses } from '../core/addresses.ts';
 import { productVersion } from '../core/package-root.ts';
 import { refusalStatus } from '../core/refusal.ts';
 import { operations } from '../operations/catalogue.ts';
@@ -23,6 +25,11 @@ const idempotencyKey = {
   schema: { type: 'string', maxLength: 255 },
 };
 
+function whoMayCall({ only, hints }: Operation): string {
+  if (only) return `It needs ${only === 'owner' ? "the owner's" : 'a'} session, and refuses API keys.`;
+  return hints.readOnly ? 'A read-only key may call it.' : 'It refuses read-only keys.';
+}
+
 function describe(operation: Operation) {
   const { properties = {}, required = [] } = inputSchemaOf(operation.endpoint.input);
   const inPath = (name: string) => operation.path.includes(`{${name}}`);
@@ -41,7 +48,8 @@ function describe(operation: Operation) {
   return {
     operationId: operation.name,
     summary: operation.title,
-    description: operation.description,
+    description: `${operation.description} ${whoMayCall(operation)}`,
+    security: operation.only && [{ session: operation.only === 'owner' ? ['owner'] : [] }],
     parameters: operation.name === 'edit_project' ? [...parameters, idempotencyKey] : parameters,
     requestBody:
       Object.keys(body).length > 0 ? { required: required.some(inBody), ...json(inputSchemaOf(body)) } : undefined,
@@ -53,7 +61,7 @@ function describe(operation: Operation) {
   };
 }
 
-export function openApiDocument(url: string) {
+export function openApiDocument(addresses: Addresses) {
   const paths: Record<string, Record<string, object>> = {};
   for (const operation of operations) {
     paths[operation.path] = { ...paths[operation.path], [operation.method.toLowerCase()]: describe(operation) };
@@ -61,12 +69,20 @@ export function openApiDocument(url: string) {
   return {
     openapi: '3.1.0',
     info: { title: 'Setherion', version: productVersion, license: { name: 'MIT', identifier: 'MIT' } },
-    servers: [{ url: `${url}/api/v1` }],
-    security: [{ apiKey: [] }],
+    servers: [{ url: `${addresses.url}/api/v1` }],
+    security: [{ apiKey: [] }, { session: [] }],
     paths,
     components: {
       schemas: { Refusal: jsonSchemaOf(refusal) },
-      securitySchemes: { apiKey: { type: 'http', scheme: 'bearer', description: 'An API key, which starts sth_.' } },
+      securitySchemes: {
+        apiKey: { type: 'http', scheme: 'bearer', description: 'An API key, which starts sth_.' },
+        session: {
+          type: 'apiKey',
+          in: 'cookie',
+          name: sessionCookie(addresses).name,
+          description: "The studio's cookie, which counts from the studio's own origin only.",
+        },
+      },
     },
   };
 }

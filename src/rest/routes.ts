@@ -3,6 +3,7 @@ import { Hono, type Context as HonoContext } from 'hono';
 import type { Caller } from '../accounts/caller.ts';
 import { callerOfKey } from '../accounts/keys.ts';
 import type { RateLimit } from '../accounts/rate-limit.ts';
+import { callerOfSession } from '../accounts/sessions.ts';
 import { bearerOf, isObject, jsonResponse, parseJson, readBody, refusalResponse } from '../core/http.ts';
 import { Refusal } from '../core/refusal.ts';
 import { quote } from '../core/text.ts';
@@ -17,14 +18,22 @@ export function createRestRoutes(services: Services, rateLimit: RateLimit): Hono
   const routes = new Hono<Env>();
   let document: string | undefined;
   routes.get('/openapi.json', () => {
-    document ??= JSON.stringify(openApiDocument(services.addresses.url));
+    document ??= JSON.stringify(openApiDocument(services.addresses));
     return jsonResponse(document);
   });
   routes.all('/openapi.json', () => wrongMethod('GET'));
 
   async function authenticate(http: HonoContext<Env>): Promise<Caller> {
-    const caller = await callerOfKey(services.store.db, bearerOf(http.env.incoming));
+    const { incoming } = http.env;
+    const bearer = bearerOf(incoming);
+    const caller = await (bearer ? callerOfKey(services.store.db, bearer) : callerOfSession(services, incoming));
     if (caller) return caller;
+    if (bearer?.startsWith('sto_')) {
+      throw new Refusal(
+        'unauthorized',
+        'An OAuth token works on /api/mcp only: use an API key, which starts sth_, here.',
+      );
+    }
     throw new Refusal('unauthorized', 'This needs a valid API key: send one as "Authorization: Bearer sth_...".');
   }
 

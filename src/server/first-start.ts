@@ -1,5 +1,7 @@
-import { createKey } from '../accounts/keys.ts';
-import { ensureAccount } from '../accounts/people.ts';
+import { addKey } from '../accounts/keys.ts';
+import { createPasswordLink } from '../accounts/links.ts';
+import { ensureAccount, findOwner } from '../accounts/people.ts';
+import { whySignInIsOff } from '../accounts/sign-in.ts';
 import { publish } from '../hosting/publish.ts';
 import { createFromTemplate } from '../projects/create.ts';
 import type { ProjectDeps } from '../projects/deps.ts';
@@ -7,11 +9,13 @@ import type { ProjectDeps } from '../projects/deps.ts';
 export interface Welcome {
   apiKey: string;
   sampleUrl: string;
+  /** The owner's one-time link, unless sign-in is off or they have a password already. */
+  setupUrl?: string;
 }
 
 const sampleName = 'Welcome to Setherion';
 
-/** Gives a new installation its owner, a published sample and a key. A start that is cut short is made up for by the next. */
+/** Gives a new installation its owner, a published sample, a key and a set-up link. A start that is cut short is made up for by the next. */
 export async function prepareFirstStart(deps: ProjectDeps): Promise<Welcome | undefined> {
   const { db } = deps.store;
   if (await db.selectFrom('facts').select('value').where('name', '=', 'firstStart').executeTakeFirst())
@@ -34,11 +38,14 @@ export async function prepareFirstStart(deps: ProjectDeps): Promise<Welcome | un
       .onConflict((conflict) => conflict.doNothing())
       .returning('name')
       .executeTakeFirst();
-    return (
-      first && {
-        apiKey: await createKey(transaction, ownerId, 'First start'),
-        sampleUrl: deps.addresses.appUrl(sample.slug),
-      }
-    );
+    if (!first) return undefined;
+    const { addresses } = deps;
+    const owner = await findOwner(transaction);
+    const needsLink = !owner.passwordHash && !whySignInIsOff(addresses);
+    return {
+      apiKey: (await addKey(transaction, ownerId, { name: 'First start' })).secret,
+      sampleUrl: addresses.appUrl(sample.slug),
+      setupUrl: needsLink ? (await createPasswordLink(transaction, addresses.url, owner)).url : undefined,
+    };
   });
 }

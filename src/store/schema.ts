@@ -23,7 +23,40 @@ interface ApiKeyTable {
   /** The key's first characters, by which a person recognises it. */
   hint: string;
   name: string;
+  readOnly: 0 | 1;
   createdAt: Time;
+  expiresAt: Time | null;
+  lastUsedAt: Time | null;
+}
+
+/** Better Auth's, with the columns that we touch. */
+interface SessionTable {
+  id: string;
+  token: string;
+  userId: string;
+  expiresAt: string | Date;
+}
+
+/** Better Auth's: a person's password hash. */
+interface PasswordTable {
+  id: string;
+  userId: string;
+  accountId: string;
+  providerId: 'credential';
+  password: string;
+  createdAt: string | Date;
+  updatedAt: string | Date;
+}
+
+/** A one-time link that sets a password. */
+export interface AccountLink {
+  hash: string;
+  kind: 'setup' | 'invitation' | 'reset';
+  /** Null for an invitation, whose account does not exist yet. */
+  userId: string | null;
+  /** Null if whoever opens the link gives it. */
+  email: string | null;
+  expiresAt: Time;
 }
 
 export interface Project {
@@ -91,6 +124,9 @@ export interface Tables extends OAuthTables {
   /** Facts about the installation itself. */
   facts: { name: string; value: string };
   user: UserTable;
+  session: SessionTable;
+  account: PasswordTable;
+  accountLinks: AccountLink;
   apiKeys: ApiKeyTable;
   blobs: { hash: string; content: Uint8Array; createdAt: Time };
   projects: Project;
