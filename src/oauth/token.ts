@@ -79,8 +79,9 @@ export async function revoke(services: Services, request: ClientRequest) {
   const grant = await grantOfToken(db, required(request.form, 'token'));
   // Better Auth only authenticates the client: given a spent token, it would end the client's other grants too.
   const body = new URLSearchParams({ ...Object.fromEntries(request.form), token: 'withheld' });
+  body.set('token_type_hint', 'refresh_token');
   await askProvider(services, 'revoke', { headers: request.headers, body }).catch((error) => {
-    if (!(error instanceof OAuthError) || !['invalid_request', 'invalid_token'].includes(error.error)) throw error;
+    if (!(error instanceof OAuthError) || error.error !== 'invalid_token') throw error;
   });
   if (grant && grant.clientId === clientIdOf(request)) await endGrant(db, grant);
   return {};

@@ -1,8 +1,15 @@
 import { fetchClientMetadataResource } from '@better-auth/cimd/node';
+import { APIError } from 'better-auth/api';
 import { isObject, parseJson } from '../../core/http.ts';
 import { usedMetadata } from './client-metadata.ts';
 
-const mostBytes = 16 * 1024;
+const mostKilobytes = 16;
+
+/** The plugin reports whatever its transport throws as a network error, but passes on this one from a body. */
+function refusedDocument(cause: string, headers: Headers): Response {
+  const error = new APIError('BAD_REQUEST', { error: 'invalid_client', error_description: `its document is ${cause}` });
+  return new Response(new ReadableStream({ start: (body) => body.error(error) }), { headers });
+}
 
 async function download(address: string | URL | Request, init?: RequestInit): Promise<Response> {
   // This transport resolves the name once, refuses all but public addresses, and follows no redirect.
@@ -18,10 +25,15 @@ async function download(address: string | URL | Request, init?: RequestInit): Pr
   let bytes = 0;
   for await (const chunk of response.body ?? []) {
     bytes += chunk.length;
-    if (bytes > mostBytes) throw new Error('The client document is too large.');
+    if (bytes > mostKilobytes * 1024) return refusedDocument(`over ${mostKilobytes} KB`, headers);
     chunks.push(chunk);
   }
-  const document = parseJson(Buffer.concat(chunks));
+  let document: unknown;
+  try {
+    document = parseJson(Buffer.concat(chunks));
+  } catch {
+    return refusedDocument('not JSON', headers);
+  }
   const used = isObject(document) ? { client_id: document.client_id, ...usedMetadata(document) } : null;
   return new Response(JSON.stringify(used), { headers });
 }
