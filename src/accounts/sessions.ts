@@ -1,5 +1,6 @@
+import { createHmac, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import { parseSigned, serialize } from 'hono/utils/cookie';
+import { parse, serialize } from 'hono/utils/cookie';
 import type { Addresses } from '../core/addresses.ts';
 import type { Store } from '../store/store.ts';
 import type { Caller } from './caller.ts';
@@ -20,11 +21,19 @@ export function sessionHeaders(incoming: IncomingMessage): Headers {
   return new Headers({ cookie: ownCookies(incoming) });
 }
 
+/** Better Auth signs its cookie as `TOKEN.HMAC`, so the tokens in a copy of the database sign nobody in. */
+function signedToken(value: string, secret: string): string | undefined {
+  const [token = ''] = value.split('.');
+  const signature = createHmac('sha256', secret).update(token).digest('base64');
+  const [given, genuine] = [Buffer.from(value), Buffer.from(`${token}.${signature}`)];
+  return given.length === genuine.length && timingSafeEqual(given, genuine) ? token : undefined;
+}
+
 /** The session that Better Auth made for this browser, found with one SELECT and without loading Better Auth. */
 export async function findSession({ store, addresses }: Deps, incoming: IncomingMessage) {
   if (!isFromOwnOrigin(addresses, incoming) || whySignInIsOff(addresses)) return undefined;
   const { name } = sessionCookie(addresses);
-  const token = (await parseSigned(ownCookies(incoming), store.secret, name))[name];
+  const token = signedToken(parse(ownCookies(incoming), name)[name] ?? '', store.secret);
   if (!token) return undefined;
   return store.db
     .selectFrom('session')
