@@ -2,8 +2,14 @@ import { Validator } from '@seriousme/openapi-schema-validator';
 import Ajv from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { createKey } from '../../src/accounts/keys.ts';
+import { ensureAccount } from '../../src/accounts/people.ts';
 import { operations } from '../../src/operations/catalogue.ts';
+import { accountAt } from '../support/account.js';
+import { newAssistant } from '../support/oauth.js';
+import { signInOwner, signUpPerson } from '../support/person.js';
 import { useSetherion } from '../support/server.js';
+import { everythingStored } from '../support/stored.js';
 import { scriptedEdits } from './mcp/scripted-edits.js';
 
 const server = useSetherion({ model: true });
@@ -53,6 +59,26 @@ const samples = {
   unpublish_project: { before: (project) => project.call('publish_project') },
 };
 
+const newKey = async (person) => ({ key_id: (await person.rest('POST', '/keys', { name: 'Old' })).json.key.id });
+
+async function newConnection(person) {
+  await (await newAssistant(server)).connect(person);
+  return { connection_id: (await person.rest('GET', '/connections')).json.connections[0].id };
+}
+
+/** For the operations that need a session: the arguments of a call that succeeds for this person. */
+const sessionSamples = {
+  list_keys: () => ({}),
+  create_key: () => ({ name: 'Laptop', read_only: true, expires_in_days: 30 }),
+  rename_key: async (person) => ({ ...(await newKey(person)), name: 'New' }),
+  revoke_key: newKey,
+  list_connections: (person) => newConnection(person).then(() => ({})),
+  disconnect_assistant: newConnection,
+  list_people: () => ({}),
+  invite_person: () => ({ email: 'invited@example.com' }),
+  create_password_link: async () => ({ person_id: (await signUpPerson(server)).id }),
+};
+
 let document;
 beforeAll(async () => {
   document = (await server.visit('/api/v1/openapi.json')).json;
@@ -90,11 +116,12 @@ function expectToFit({ content }, value) {
 }
 
 async function arrange({ name, endpoint }) {
-  const account = await server.newAccount();
+  const email = `${crypto.randomUUID()}@example.com`;
+  const account = await server.newAccount(email);
   const project = await account.project('Walk');
   await samples[name].before?.(project);
   const args = { ...(endpoint.input.project_id && { project_id: project.id }), ...samples[name].args?.(project) };
-  return { account, project, args };
+  return { account, email, project, args };
 }
 
 /** A result less what differs between twin projects: ids, times, addresses and token counts. */
@@ -105,16 +132,8 @@ const comparable = (result) =>
     .replace(/\/\/[\w-]+\.localhost|"slug": "[\w-]+"/g, 'LABEL')
     .replace(/Tokens": \d+/g, 'Tokens');
 
-async function everythingStored() {
-  const db = server.db();
-  const rowsOf = ({ name }) =>
-    name === 'blobs' ? db.selectFrom(name).select('hash') : db.selectFrom(name).selectAll();
-  const tables = await Promise.all((await db.introspection.getTables()).map((table) => rowsOf(table).execute()));
-  return tables.flatMap((rows) => rows.map((row) => JSON.stringify(row))).sort();
-}
-
 test('every operation has a sample call', () => {
-  expect(Object.keys(samples).sort()).toEqual(operations.map(({ name }) => name).sort());
+  expect(Object.keys({ ...samples, ...sessionSamples }).sort()).toEqual(operations.map(({ name }) => name).sort());
 });
 
 test('the OpenAPI document is valid 3.1, and names each endpoint after its tool', async () => {
@@ -125,7 +144,9 @@ test('the OpenAPI document is valid 3.1, and names each endpoint after its tool'
   for (const operation of operations) expect(entryOf(operation).operationId).toBe(operation.name);
 });
 
-describe.each(operations.map((operation) => [operation.name, operation]))('%s', (_, operation) => {
+const named = (chosen) => operations.filter(chosen).map((operation) => [operation.name, operation]);
+
+describe.each(named(({ only }) => !only))('%s', (_, operation) => {
   test('answers as documented, and the same over MCP', async () => {
     const first = await arrange(operation);
     const { status, json } = await overRest(first.account, operation, first.args);
@@ -142,10 +163,22 @@ describe.each(operations.map((operation) => [operation.name, operation]))('%s', 
     expect(comparable(structuredContent)).toBe(comparable(json));
   });
 
+  test(`${operation.method === 'GET' ? 'serves' : 'refuses'} a read-only key, and changes nothing`, async () => {
+    const { email, args } = await arrange(operation);
+    const userId = await ensureAccount(server.db(), email);
+    const reader = accountAt(server, await createKey(server.db(), userId, 'Reader', { readOnly: true }));
+    const before = await everythingStored(server);
+    const { status, json } = await overRest(reader, operation, args);
+    expect([status, json.error]).toEqual(
+      operation.method === 'GET' ? [200, undefined] : [403, expect.stringContaining('read-only')],
+    );
+    expect(await everythingStored(server)).toEqual(before);
+  });
+
   test('gives another account nothing, and changes nothing for it', async () => {
     const { project, args } = await arrange(operation);
     const stranger = await server.newAccount();
-    const before = await everythingStored();
+    const before = await everythingStored(server);
     const { status, json, text } = await overRest(stranger, operation, args);
     const result = operation.tool && (await overMcp(stranger, operation, args));
 
@@ -158,6 +191,29 @@ describe.each(operations.map((operation) => [operation.name, operation]))('%s', 
       expect(text).not.toContain(project.id);
       if (result) expect(result.structuredContent).toEqual(json);
     }
-    expect(await everythingStored()).toEqual(before);
+    expect(await everythingStored(server)).toEqual(before);
+  });
+});
+
+describe.each(named(({ only }) => only))('%s', (name, operation) => {
+  test('answers as documented, but not to a key or another account', async () => {
+    const [owner, member] = [await signInOwner(server), await signUpPerson(server)];
+    const args = await sessionSamples[name](owner);
+    const entry = entryOf(operation);
+    expect(entry.security).toEqual([{ session: operation.only === 'owner' ? ['owner'] : [] }]);
+    expect(operation.tool).toBeUndefined();
+
+    const before = await everythingStored(server);
+    expect((await overRest(server.owner, operation, args)).json).toMatchObject({ code: 'forbidden' });
+    if (operation.only === 'owner') expect((await overRest(member, operation, args)).status).toBe(403);
+    else if (operation.path.includes('{')) expect((await overRest(member, operation, args)).status).toBe(404);
+    else if (name === 'list_keys') expect((await overRest(member, operation, args)).json.keys).toHaveLength(1);
+    else if (name === 'list_connections')
+      expect((await overRest(member, operation, args)).json.connections).toEqual([]);
+    expect(await everythingStored(server)).toEqual(before);
+
+    const { status, json } = await overRest(owner, operation, args);
+    expect(status).toBe(200);
+    expectToFit(entry.responses[200], json);
   });
 });
