@@ -31,7 +31,7 @@ export function createRestRoutes(services: Services, rateLimit: RateLimit): Hono
     if (bearer?.startsWith('sto_')) {
       throw new Refusal(
         'unauthorized',
-        'An OAuth token works on /api/mcp only: use an API key, which starts sth_, here.',
+        'An OAuth token works on /api/mcp only: use an API key here, as "Authorization: Bearer sth_...".',
       );
     }
     throw new Refusal('unauthorized', 'This needs a valid API key: send one as "Authorization: Bearer sth_...".');
