@@ -16,7 +16,7 @@ type RowProps = { icon: LucideIcon; title: ReactNode; badges?: ReactNode; detail
 
 export function Row({ icon, title, badges, details, children }: RowProps) {
   return (
-    <li className="flex flex-wrap items-center gap-x-4 gap-y-3 p-4">
+    <li className="flex flex-wrap items-start gap-x-4 gap-y-3 p-4 sm:items-center">
       <IconTile icon={icon} />
       <div className="min-w-0 grow basis-52 space-y-0.5 wrap-anywhere">
         <div className="flex flex-wrap items-center gap-x-2 gap-y-1">

@@ -7,7 +7,7 @@ type Props = { title: string; description?: ReactNode; footer?: ReactNode; child
 /** One card in the middle of the screen, for pages that ask one thing. */
 export function Doorway({ title, description, footer, children }: Props) {
   return (
-    <main className="flex min-h-dvh flex-col items-center justify-center gap-6 bg-radial-[at_50%_0%] from-accent to-background to-60% px-4 py-10">
+    <main className="flex min-h-dvh flex-col items-center justify-center gap-6 bg-radial-[40rem_28rem_at_50%_0%] from-accent to-background px-4 py-10">
       <title>{`${title} · Setherion`}</title>
       <Brand />
       <Card className="flex w-full max-w-md flex-col gap-6 p-6 shadow-lg shadow-primary/5 sm:p-8">

@@ -16,16 +16,17 @@ export function Connect() {
 
   return (
     <Page title="Connect an AI assistant" description="Give it this server’s address, sign in, and ask it for an app.">
-      <Tabs defaultValue={assistants.find(reaches)?.name}>
+      {/* Radix makes ids of the values, so a name with a space would not do. */}
+      <Tabs defaultValue={String(assistants.findIndex(reaches))}>
         <TabsList aria-label="Assistant" className="grid grid-cols-2 sm:grid-cols-4 lg:flex">
-          {assistants.map(({ name }) => (
-            <TabsTrigger key={name} value={name} className="min-h-9">
+          {assistants.map(({ name }, index) => (
+            <TabsTrigger key={name} value={String(index)} className="min-h-9">
               {name}
             </TabsTrigger>
           ))}
         </TabsList>
-        {assistants.map((assistant) => (
-          <TabsContent key={assistant.name} value={assistant.name} className="rounded-xl">
+        {assistants.map((assistant, index) => (
+          <TabsContent key={assistant.name} value={String(index)} className="rounded-xl">
             <Card className="p-4 sm:p-6">
               {reaches(assistant) ? (
                 <Steps {...assistant} />

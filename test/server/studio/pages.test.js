@@ -1,0 +1,88 @@
+import { AxeBuilder } from '@axe-core/playwright';
+import { expect, test } from 'vitest';
+import { newAssistant } from '../../support/oauth.js';
+import { signInOwner } from '../../support/person.js';
+import { useSetherion } from '../../support/server.js';
+import { button, heading, signIn, useBrowser } from './studio.js';
+
+const server = useSetherion();
+const newPage = useBrowser(server);
+
+const looks = [
+  { colorScheme: 'light', width: 1280 },
+  { colorScheme: 'dark', width: 390 },
+];
+
+test('every page passes axe and fits the screen, wide and light, and narrow and dark', async () => {
+  const owner = await signInOwner(server);
+  const assistant = await newAssistant(server, { client_name: 'Claude Code' });
+  await assistant.connect(owner);
+  await owner.rest('POST', '/keys', { name: 'Unbroken'.repeat(7), read_only: true, expires_in_days: 30 });
+  const invitation = (await owner.rest('POST', '/invitations', {})).json.url;
+  const broken = await server.owner.project('Book club');
+  await broken.write({ 'src/App.tsx': 'export default <' });
+  const page = await newPage();
+
+  async function inspect(name) {
+    for (const { colorScheme, width } of looks) {
+      await page.setViewportSize({ width, height: 800 });
+      await page.emulateMedia({ colorScheme });
+      await page.locator(colorScheme === 'dark' ? 'html.dark' : 'html:not(.dark)').waitFor();
+      await page.evaluate(() => Promise.allSettled(document.getAnimations().map(({ finished }) => finished)));
+      const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+      expect
+        .soft(
+          serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
+          `${name}, ${colorScheme}`,
+        )
+        .toEqual([]);
+      expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), name).toBeLessThanOrEqual(width);
+    }
+  }
+  async function visit(address, title) {
+    await page.goto(address);
+    await heading(page, title);
+    await page.waitForFunction(() => !document.querySelector('[aria-label=Loading]'));
+    await inspect(title);
+  }
+
+  await visit('/sign-in', 'Sign in');
+  await visit(invitation, 'You are invited');
+  await visit('/link#wrong', 'This link did not work');
+  await signIn(page, owner);
+  await visit((await assistant.ask()).location.href, 'Connect this assistant?');
+  await visit('/', 'Your apps');
+  await visit(broken.studioUrl, 'Book club');
+  await visit('/connect', 'Connect an AI assistant');
+  await visit('/people', 'People');
+  await visit('/account', 'Account');
+  await button(page, 'New key').click();
+  await page.getByLabel('Name').fill('Laptop');
+  await inspect('New key');
+  await button(page, 'Make key').click();
+  await heading(page, 'Copy your key now');
+  await inspect('The secret');
+}, 180_000);
+
+test('the connect page gives each assistant this address, or says that it cannot reach it', async () => {
+  const url = `${server.url}/api/mcp`;
+  const page = await newPage();
+  await signIn(page, await signInOwner(server));
+  await page.getByRole('link', { name: 'Connect', exact: true }).click();
+  async function open(name) {
+    await page.getByRole('tab', { name, exact: true }).click();
+    return page.getByRole('tabpanel', { name, exact: true });
+  }
+  const line = async (name) => (await open(name)).locator('code').textContent();
+  const link = async (name) => new URL(await (await open(name)).getByRole('link').getAttribute('href'));
+
+  expect(await line('Claude Code')).toBe(`claude mcp add --transport http setherion ${url}`);
+  expect(await line('Gemini CLI')).toBe(`gemini mcp add --transport http setherion ${url}`);
+  expect(await line('Codex')).toBe(`codex mcp add setherion --url ${url}`);
+  expect(JSON.parse(await line('Claude Desktop')).mcpServers.setherion.args).toContain(url);
+  expect(JSON.parse(atob((await link('Cursor')).searchParams.get('config')))).toEqual({ url });
+  const { search } = await link('VS Code');
+  expect(JSON.parse(decodeURIComponent(search.slice(1)))).toEqual({ name: 'setherion', type: 'http', url });
+  for (const name of ['Claude', 'ChatGPT']) expect(await (await open(name)).textContent()).toContain('cannot reach');
+});
