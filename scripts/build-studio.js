@@ -1,15 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import { assetFolder } from '../src/build/assets.ts';
 import { describeSources, once, root } from './stamps.js';
 
 const target = join(root, 'dist/studio');
 
-/**
- * Builds aside, then moves each file into place, the page last, and removes none.
- * So several test runs may build at once, while servers read.
- */
+/** Builds aside, then moves each file into place, the page last, and removes none: a server may be reading. */
 function build() {
   mkdirSync(join(target, assetFolder), { recursive: true });
   const aside = mkdtempSync(`${target}-`);
@@ -28,6 +26,13 @@ function build() {
 }
 
 /** Brings `dist/studio` up to date. It is also the server tests' global setup. */
-export default function buildStudio() {
-  return once('dist/studio/.built', describeSources('studio', 'starter/src', 'src'), build);
+export default async function buildStudio() {
+  // Vite refuses two builds at once, so processes take turns. SQLite's is a file lock that ends with its process.
+  const lock = new DatabaseSync(join(root, 'node_modules/.studio-lock'), { timeout: 300_000 });
+  try {
+    lock.exec('BEGIN EXCLUSIVE');
+    await once('dist/studio/.built', describeSources('studio', 'starter/src', 'src'), build);
+  } finally {
+    lock.close();
+  }
 }
