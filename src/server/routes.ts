@@ -37,7 +37,7 @@ function platformRoutes(services: Services, settings: Settings) {
     .get(`${linksPath}/:token`, (http) => download(services, http.req.param('token')))
     .route('/api/session', createSessionRoutes(services, settings))
     .route('/', createOAuthRoutes(services, settings))
-    .route('/', createStudioRoutes(services, settings))
+    .route('/', createStudioRoutes())
     .notFound(() =>
       errorResponse(
         new Refusal('not_found', `There is nothing at this address: ${url}/api/v1/openapi.json lists the API.`),

@@ -5,16 +5,15 @@ import { assetFolder } from '../build/assets.ts';
 import type { NodeEnv } from '../core/http.ts';
 import { packageRoot } from '../core/package-root.ts';
 import { Refusal } from '../core/refusal.ts';
-import type { Settings } from '../core/settings.ts';
 import { type FileRef, refOf } from '../core/tree.ts';
 import { type ServedSite, serveSite } from '../hosting/site.ts';
-import type { Services } from '../operations/operation.ts';
 
 /** Listed, so that a client which probes for an endpoint gets a 404 and not a page. */
 const pages = ['/', '/projects/:id', '/connect', '/account', '/people', '/sign-in', '/link', '/consent'] as const;
 
 export type StudioPage = (typeof pages)[number];
 
+/** There is no opener policy, since it would cut a web assistant off from the popup in which it signs in. */
 const headers = {
   'content-security-policy': [
     "default-src 'none'",
@@ -28,7 +27,6 @@ const headers = {
     "frame-ancestors 'none'",
   ].join('; '),
   'x-frame-options': 'DENY',
-  'cross-origin-opener-policy': 'same-origin',
   'cross-origin-resource-policy': 'same-origin',
   'referrer-policy': 'same-origin',
 };
@@ -53,7 +51,7 @@ async function loadStudio(): Promise<ServedSite> {
 }
 
 /** The studio's pages and their assets, read from disk at the first visit. */
-export function createStudioRoutes(_services: Services, _settings: Settings): Hono<NodeEnv> {
+export function createStudioRoutes(): Hono<NodeEnv> {
   let studio: ServedSite | undefined;
   async function serve(request: Request, pathname: string) {
     studio ??= await loadStudio();

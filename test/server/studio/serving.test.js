@@ -9,7 +9,6 @@ test('pages come with their guards, and with assets of this server that can be k
   expect(headers).toMatchObject({
     'cache-control': 'no-cache',
     'x-frame-options': 'DENY',
-    'cross-origin-opener-policy': 'same-origin',
     'referrer-policy': 'same-origin',
   });
   expect(headers['content-security-policy'].split('; ')).toEqual(
