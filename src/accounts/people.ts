@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { domainToASCII } from 'node:url';
 import { sql } from 'kysely';
 import { z } from 'zod';
 import { isId } from '../core/ids.ts';
@@ -10,9 +11,15 @@ import type { Database, Tables } from '../store/schema.ts';
 export const unsetOwnerEmail = 'owner@setherion.invalid';
 
 export function normalizeEmail(text: string): string {
-  const email = text.trim().toLowerCase();
+  const email = text
+    .trim()
+    .toLowerCase()
+    .replace(/(?<=@).*\P{ASCII}.*/u, domainToASCII);
   if (email.length > 254 || email === unsetOwnerEmail || !z.email().safeParse(email).success) {
-    throw new Refusal('invalid_input', `${quote(text)} is not an email address: give one such as ada@example.com.`);
+    throw new Refusal(
+      'invalid_input',
+      `${quote(text)} is not an email address that works here: give one such as ada@example.com, with only a to z, digits and . _ + - ' before the @.`,
+    );
   }
   return email;
 }

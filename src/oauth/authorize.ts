@@ -13,7 +13,7 @@ const causes: Record<string, string> = {
 export function cannotConnect(error: string, description: string): Refusal {
   return new Refusal(
     'invalid_input',
-    `This assistant cannot be connected (${causes[error] ?? description}): remove Setherion from the assistant and add it again.`,
+    `This assistant cannot be connected (${causes[error] ?? (description || error)}): remove Setherion from the assistant and add it again.`,
   );
 }
 
@@ -32,7 +32,9 @@ export async function checkAuthorization(
   query: URLSearchParams,
   { headers, readOnly = false }: { headers?: Headers; readOnly?: boolean } = {},
 ): Promise<Verdict> {
+  if (!query.get('redirect_uri')) return { refusal: cannotConnect('', 'it gave no redirect_uri') };
   const request = new URLSearchParams([...query].filter(([name]) => handedOn.includes(name)));
+  request.set('response_mode', 'query');
   request.set('scope', scopesOf(readOnly).join(' '));
   request.set('resource', resourceOf(services, query));
   request.set('prompt', !headers && query.get('prompt') === 'none' ? 'none' : 'consent');

@@ -9,6 +9,9 @@ import { askProvider, OAuthError } from './provider.ts';
 /** Generous, because all the users of a hosted assistant, or everyone behind a proxy, come from one address. */
 const registrationsPerMinute = 300;
 
+const redirectRule =
+  'Send redirect_uris as a list of addresses: https on a public host, http on loopback, or an own scheme with a path, such as myapp://oauth/callback.';
+
 const isPrintable = (address: unknown) => typeof address === 'string' && address.search(unprintable) < 0;
 
 /** RFC 7591. */
@@ -22,8 +25,13 @@ export function createRegistration(services: Services, settings: Settings) {
     const client = parseJson(body);
     if (!isObject(client)) throw new OAuthError('invalid_client_metadata', 'Send the client as one JSON object.');
     if (!Array.isArray(client.redirect_uris) || !client.redirect_uris.every(isPrintable)) {
-      throw new OAuthError('invalid_redirect_uri', 'Send redirect_uris as a list of addresses.');
+      throw new OAuthError('invalid_redirect_uri', redirectRule);
     }
-    return askProvider(services, 'register', { body: usedMetadata(client) });
+    return askProvider(services, 'register', { body: usedMetadata(client) }).catch((error) => {
+      if (!(error instanceof OAuthError)) throw error;
+      if (error.error === 'invalid_redirect_uri') throw new OAuthError(error.error, redirectRule);
+      const methods = 'Use the token_endpoint_auth_method none, client_secret_post or client_secret_basic.';
+      throw error.message.includes('jwks') ? new OAuthError(error.error, methods) : error;
+    });
   };
 }

@@ -8,11 +8,12 @@ import type { Settings } from '../core/settings.ts';
 import { asRefusal } from '../core/unexpected.ts';
 import type { Services } from '../operations/operation.ts';
 import { authorize } from './authorize.ts';
+import { readClientRequest } from './client-request.ts';
 import { answerRequest, describeRequest } from './consent.ts';
 import { endpoints, resourceMetadata, serverMetadata } from './metadata.ts';
 import { OAuthError } from './provider.ts';
 import { createRegistration } from './register.ts';
-import { type ClientRequest, exchange, revoke } from './token.ts';
+import { exchange, revoke } from './token.ts';
 
 const mostKilobytes = 16;
 const tidyEveryMilliseconds = 60_000;
@@ -27,16 +28,6 @@ function readSmallBody(incoming: IncomingMessage): Promise<Buffer> {
     if (refusal.code !== 'too_large') throw refusal;
     throw new Refusal('too_large', `The request is over the limit of ${mostKilobytes} KB: send less.`);
   });
-}
-
-async function readForm(incoming: IncomingMessage): Promise<ClientRequest> {
-  const form = new URLSearchParams((await readSmallBody(incoming)).toString());
-  // Otherwise we and Better Auth could each read a different one.
-  if ([...form.keys()].some((name) => name !== 'resource' && form.getAll(name).length > 1)) {
-    throw new OAuthError('invalid_request', 'A parameter is repeated: send each one once.');
-  }
-  const { authorization = '' } = incoming.headers;
-  return { form, headers: /^basic\s/i.test(authorization) ? { authorization } : {} };
 }
 
 function oauthErrorResponse(cause: unknown): Response {
@@ -55,6 +46,9 @@ export function createOAuthRoutes(services: Services, settings: Settings): Hono<
   const { addresses, signIn, store } = services;
   const register = createRegistration(services, settings);
   let tidiedAt = 0;
+
+  const readForm = async (incoming: IncomingMessage) =>
+    readClientRequest(store.db, (await readSmallBody(incoming)).toString(), incoming.headers.authorization);
 
   const available: MiddlewareHandler = async (_http, next) => {
     if (signIn.unavailable) throw new Refusal('unavailable', signIn.unavailable);

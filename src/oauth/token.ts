@@ -3,13 +3,8 @@ import { withGrantLock } from '../accounts/grants/lock.ts';
 import { grantOfToken, hashOfToken, refreshTokenPrefix, replayGraceSeconds } from '../accounts/grants/tokens.ts';
 import { sha256 } from '../core/tree.ts';
 import type { Services } from '../operations/operation.ts';
+import type { ClientRequest } from './client-request.ts';
 import { askProvider, OAuthError, resourceOf } from './provider.ts';
-
-/** A client's form, and its Authorization header if it has a secret. */
-export interface ClientRequest {
-  form: URLSearchParams;
-  headers: Record<string, string>;
-}
 
 const signInAgain = (cause: string) => new OAuthError('invalid_grant', `${cause}: sign in again.`);
 
@@ -17,11 +12,6 @@ function required(form: URLSearchParams, name: string): string {
   const value = form.get(name);
   if (!value) throw new OAuthError('invalid_request', `The form has no ${name}: send it.`);
   return value;
-}
-
-function clientIdOf({ form, headers }: ClientRequest): string | null | undefined {
-  const basic = headers.authorization?.match(/^basic\s+(\S+)$/i)?.[1];
-  return basic ? Buffer.from(basic, 'base64').toString().split(':')[0] : form.get('client_id');
 }
 
 function issueTokens(services: Services, { form, headers }: ClientRequest) {
@@ -38,7 +28,10 @@ async function spendCode(services: Services, request: ClientRequest) {
   return withGrantLock(services.store, codeHash, async () => {
     const grant = await db.selectFrom('grants').selectAll().where('codeHash', '=', codeHash).executeTakeFirst();
     if (grant?.connectedAt !== null) throw signInAgain('This code is unknown, used or withdrawn');
-    const tokens = await issueTokens(services, request);
+    const tokens = await issueTokens(services, request).catch((error) => {
+      const signedOut = error instanceof OAuthError && error.message.startsWith('session no longer exists');
+      throw signedOut ? signInAgain('The person signed out before this code was used') : error;
+    });
     await db.updateTable('grants').set({ connectedAt: Date.now() }).where('id', '=', grant.id).execute();
     // Signing out of the studio would otherwise take the assistant's tokens with it.
     for (const table of ['oauthAccessToken', 'oauthRefreshToken'] as const) {
@@ -83,6 +76,6 @@ export async function revoke(services: Services, request: ClientRequest) {
   await askProvider(services, 'revoke', { headers: request.headers, body }).catch((error) => {
     if (!(error instanceof OAuthError) || error.error !== 'invalid_token') throw error;
   });
-  if (grant && grant.clientId === clientIdOf(request)) await endGrant(db, grant);
+  if (grant && grant.clientId === request.clientId) await endGrant(db, grant);
   return {};
 }

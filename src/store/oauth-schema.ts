@@ -25,7 +25,13 @@ export interface Grant {
 /** Our grants, and the parts of Better Auth's OAuth tables that our own queries use. */
 export interface OAuthTables {
   grants: Grant;
-  oauthClient: { clientId: string; name: string | null; clientDiscoveryId: string | null; createdAt: Time };
+  oauthClient: {
+    clientId: string;
+    name: string | null;
+    tokenEndpointAuthMethod: string | null;
+    clientDiscoveryId: string | null;
+    createdAt: Time;
+  };
   oauthConsent: { clientId: string };
   oauthAccessToken: TokenRow;
   oauthRefreshToken: TokenRow & { revoked: Time | null; rotationReplayResponse: string | null };

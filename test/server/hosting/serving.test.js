@@ -90,7 +90,8 @@ describe('origins', () => {
   test("the platform's serves nothing of an app", async () => {
     for (const path of ['/', '/index.html', '/served/', script, `/projects/${project.id}`]) {
       const { text } = await server.visit(path, { headers: { 'x-forwarded-host': new URL(url).host } });
-      expect(text).not.toMatch(/<title>Served|_assets|import/);
+      expect(text).not.toMatch(/<title>Served|import/);
+      expect(text).not.toContain(script);
     }
   });
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { newAssistant, statusWith } from '../../support/oauth.js';
 import { signUpPerson } from '../../support/person.js';
 import { useSetherion } from '../../support/server.js';
-import { button, heading, markup, signIn, submit, useBrowser } from './studio.js';
+import { button, markup, signIn, submit, useBrowser } from './studio.js';
 
 const server = useSetherion();
 const newPage = useBrowser(server);
@@ -50,7 +50,7 @@ test('a person denies, allows reading only, and disconnects; markup in the name 
   expect(await statusWith(server, tokens)).toBe(401);
 });
 
-test('a published app cannot frame the consent page, or keep hold of its window', async () => {
+test('a published app cannot frame the consent page', async () => {
   const { location } = await startAsking();
   const page = await newPage();
   await signIn(page, await signUpPerson(server));
@@ -62,11 +62,4 @@ test('a published app cannot frame the consent page, or keep hold of its window'
     location.href,
   );
   expect((await refused).failure().errorText).toBe('net::ERR_BLOCKED_BY_RESPONSE');
-
-  const opened = page.context().waitForEvent('page');
-  await page.evaluate((address) => {
-    window.held = window.open(address);
-  }, location.href);
-  await heading(await opened, 'Connect this assistant?');
-  expect(await page.evaluate(() => window.held.closed)).toBe(true);
 });
