@@ -18,7 +18,7 @@ export async function createInstallation() {
   const dataDir = mkdtempSync(join(tmpdir(), 'setherion-'));
   mkdirSync(sharedCache, { recursive: true });
   symlinkSync(sharedCache, join(dataDir, 'cache'), 'junction');
-  const env = { SETHERION_DATA_DIR: dataDir, SETHERION_PORT: '0', SETHERION_RATE_LIMIT: '0' };
+  const env = { SETHERION_DATA_DIR: dataDir, SETHERION_PORT: '0', SETHERION_RATE_LIMIT: '0', SETHERION_BROWSER: 'off' };
 
   const database = process.env.TEST_ENGINE === 'postgres' && `test_${randomBytes(6).toString('hex')}`;
   if (database) {
