@@ -3,11 +3,13 @@ import { Refusal } from '../core/refusal.ts';
 import { projects } from './migrations/001-projects.ts';
 import { signIn } from './migrations/002-sign-in.ts';
 import { grants } from './migrations/003-grants.ts';
+import { checks } from './migrations/004-checks.ts';
+import { runs } from './migrations/005-runs.ts';
 import { columnTypes, type Migration } from './migrations/migration.ts';
 import type { Database, Engine } from './schema.ts';
 
 /** A migration's number is its place here, from 1. */
-const migrations: Migration[] = [projects, signIn, grants];
+const migrations: Migration[] = [projects, signIn, grants, checks, runs];
 
 export const formatVersion = migrations.length;
 

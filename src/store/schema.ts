@@ -1,4 +1,5 @@
 import type { Kysely } from 'kysely';
+import type { CheckTables } from './check-schema.ts';
 import type { OAuthTables } from './oauth-schema.ts';
 
 /** Milliseconds since 1970. */
@@ -119,7 +120,7 @@ export interface Run {
   finishedAt: Time | null;
 }
 
-export interface Tables extends OAuthTables {
+export interface Tables extends OAuthTables, CheckTables {
   migrations: { number: number; appliedAt: Time };
   /** Facts about the installation itself. */
   facts: { name: string; value: string };
