@@ -8,8 +8,7 @@ import { readTemplate, type Template } from './templates.ts';
 import { buildOf, filesOf } from './versions.ts';
 
 export async function createFromTemplate(deps: ProjectDeps, userId: string, name: string, template: Template) {
-  const revision = readTemplate(template, name);
-  const build = await buildRevision(deps.store, deps.builder, revision);
+  const { revision, build } = await buildRevision(deps.store, deps.builder, readTemplate(template, name));
   return insertProject(deps, { userId, name, knowledge: '' }, { revision, build, message: 'Start the project' });
 }
 

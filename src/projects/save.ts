@@ -1,10 +1,11 @@
 import type { Builder, BuildResult } from '../build/types.ts';
+import type { Problem } from '../core/problem.ts';
 import { Refusal } from '../core/refusal.ts';
-import { readThrough, type Tree } from '../core/tree.ts';
+import { readThrough, refOf, type Tree } from '../core/tree.ts';
 import { writeBlobs } from '../store/blobs.ts';
 import type { Database, Project } from '../store/schema.ts';
 import type { Store } from '../store/store.ts';
-import type { Revision } from './changes.ts';
+import { type Revision, usedBy } from './changes.ts';
 import { lockProject, refuseWhileEditing } from './lock.ts';
 
 export interface NextVersion {
@@ -15,8 +16,29 @@ export interface NextVersion {
 
 const noFiles: Tree = new Map();
 
-export function buildRevision(store: Store, builder: Builder, { tree, added }: Revision): Promise<BuildResult> {
-  return builder.build({ files: tree, read: readThrough(added, store.readBlobs) });
+/** One fix can bring the next to light, as when a new import needs its package listed. */
+const mostFixRounds = 4;
+
+/** Builds the files, with the builder's certain fixes applied. `build` is always the build of the returned `revision`. */
+export async function buildRevision(
+  store: Store,
+  builder: Builder,
+  given: Revision,
+): Promise<{ revision: Revision; build: BuildResult; fixes: Problem[] }> {
+  const fixes: Problem[] = [];
+  for (let revision = given, round = 0; ; round++) {
+    const build = await builder.build({ files: revision.tree, read: readThrough(revision.added, store.readBlobs) });
+    if (!build.fixes?.length || round === mostFixRounds) return { revision, build, fixes };
+    const [tree, contents] = [new Map(revision.tree), new Map(revision.added)];
+    for (const { content, ...fix } of build.fixes) {
+      const bytes = Buffer.from(content);
+      const ref = refOf(bytes);
+      tree.set(fix.path, ref);
+      contents.set(ref.hash, bytes);
+      fixes.push(fix);
+    }
+    revision = { tree, added: usedBy(tree, contents) };
+  }
 }
 
 export function staleVersion(baseVersion: number, project: Project): Refusal {

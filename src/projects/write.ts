@@ -18,15 +18,18 @@ export function changeFiles(
   { store, builder }: ProjectDeps,
   key: ProjectKey,
   { changes, message, baseVersion }: { changes: Change[]; message?: string; baseVersion?: number },
-): Promise<Written> {
+): Promise<Written & { fixes: Problem[] }> {
   return inTurn(store.db, key, async (project) => {
     await refuseWhileEditing(store.db, project);
     if (baseVersion !== undefined && baseVersion !== project.version) throw staleVersion(baseVersion, project);
     const files = await filesOf(store, project);
-    const revision = await applyChanges(files, changes);
-    const build = await buildRevision(store, builder, revision);
+    const { revision, build, fixes } = await buildRevision(store, builder, await applyChanges(files, changes));
     message ||= clip(`Change ${changedPaths(files.tree, revision.tree).join(', ') || 'nothing'}`, 120);
-    return { project: await saveVersion(store, project, { revision, build, message }), problems: build.problems };
+    return {
+      project: await saveVersion(store, project, { revision, build, message }),
+      problems: build.problems,
+      fixes,
+    };
   });
 }
 

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { limits } from '../../core/limits.ts';
+import type { Problem } from '../../core/problem.ts';
 import { changeFiles } from '../../projects/write.ts';
 import { anyText, fields, flag, projectId, text, wholeNumber } from '../arguments.ts';
 import { keyOf } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
-import { newVersion, viewNewVersion } from '../project-view.ts';
+import { fitting } from '../paging.ts';
+import { newVersion, problem, viewNewVersion } from '../project-view.ts';
 
 const change = fields({
   path: anyText().describe('Such as src/App.tsx.'),
@@ -15,6 +17,11 @@ const change = fields({
   move_to: anyText().optional().describe("The file's new path."),
   delete: flag().optional(),
 });
+
+/** Problems may fill a page, and a result has only this much room beside them. */
+const fixesCharacters = 2500;
+
+const viewFixes = (fixes: Problem[]) => fitting(fixes, fixesCharacters);
 
 export default defineOperation({
   name: 'change_files',
@@ -30,17 +37,17 @@ export default defineOperation({
       .optional()
       .describe('The version that was read. If there is a newer one, nothing changes.'),
   },
-  output: newVersion,
+  output: { ...newVersion, fixes: z.array(problem).describe('What the build corrected in the files by itself.') },
   async run({ project_id, changes, message, base_version }, context) {
     const written = await changeFiles(context, keyOf(context, project_id), {
       changes,
       message,
       baseVersion: base_version,
     });
-    return viewNewVersion(context.addresses, written);
+    return { ...viewNewVersion(context.addresses, written), fixes: viewFixes(written.fixes) };
   },
   async runOnDraft({ changes }, draft) {
-    const problems = await draft.change(changes);
-    return { working: problems.length === 0, problems };
+    const { problems, fixes } = await draft.change(changes);
+    return { working: problems.length === 0, problems: fitting(problems), fixes: viewFixes(fixes) };
   },
 });
