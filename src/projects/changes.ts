@@ -1,9 +1,12 @@
+import { setImmediate } from 'node:timers/promises';
 import { limits, megabytes } from '../core/limits.ts';
 import { Refusal } from '../core/refusal.ts';
 import { count, quote, textOf } from '../core/text.ts';
 import { type Contents, type FileRef, type Files, readOne, refOf, type Tree } from '../core/tree.ts';
+import { refuseElision } from './patch/elision.ts';
+import { withoutFence } from './patch/fence.ts';
+import { replaceOnce } from './patch/replace.ts';
 import { normalizePath, noSuchFile, refuseClashes } from './paths.ts';
-import { replaceOnce } from './replace.ts';
 
 /** Flat, because many models cannot fill a union. Exactly one of the four forms must be present. */
 export interface Change {
@@ -22,10 +25,12 @@ export interface Revision {
   added: Contents;
 }
 
+const largeFileBytes = 500_000;
+
 /** Applies changes in order to a copy of the files, so that a refusal leaves nothing behind. */
 export async function applyChanges(base: Files, changes: readonly Change[]): Promise<Revision> {
   const tree = new Map(base.tree);
-  const written = new Map<string, Uint8Array>();
+  let written = new Map<string, Uint8Array>();
 
   function existing(path: string): FileRef {
     const ref = tree.get(path);
@@ -33,9 +38,10 @@ export async function applyChanges(base: Files, changes: readonly Change[]): Pro
     return ref;
   }
 
+  const textIn = async ({ hash }: FileRef) => textOf(written.get(hash) ?? (await readOne(base.read, hash)));
+
   async function textAt(path: string): Promise<string> {
-    const { hash } = existing(path);
-    const text = textOf(written.get(hash) ?? (await readOne(base.read, hash)));
+    const text = await textIn(existing(path));
     if (text !== undefined) return text;
     throw new Refusal(
       'change_refused',
@@ -43,7 +49,7 @@ export async function applyChanges(base: Files, changes: readonly Change[]): Pro
     );
   }
 
-  function write(path: string, content: Uint8Array): void {
+  async function write(path: string, content: Uint8Array): Promise<void> {
     if (content.byteLength > limits.fileBytes) {
       throw new Refusal(
         'too_large',
@@ -53,18 +59,31 @@ export async function applyChanges(base: Files, changes: readonly Change[]): Pro
     const ref = refOf(content);
     written.set(ref.hash, content);
     tree.set(path, ref);
+    if (ref.bytes < largeFileBytes) return;
+    // Hundreds of changes to one large file must neither keep every copy of it nor hold up other requests.
+    written = new Map(usedBy(tree, written));
+    await setImmediate();
+  }
+
+  async function wholeText(path: string, content: string): Promise<Uint8Array> {
+    const text = withoutFence(path, content);
+    const ref = tree.get(path);
+    const before = ref && (await textIn(ref));
+    if (before) refuseElision(path, 'content', before, text);
+    return Buffer.from(text);
   }
 
   async function apply(change: Change): Promise<void> {
     const path = normalizePath(change.path);
     requireOneForm(change);
     if (change.content !== undefined) {
-      write(path, change.encoding === 'base64' ? decodeBase64(path, change.content) : Buffer.from(change.content));
+      const { content, encoding } = change;
+      await write(path, encoding === 'base64' ? decodeBase64(path, content) : await wholeText(path, content));
     } else if (change.find !== undefined) {
       if (change.encoding === 'base64') {
         throw new Refusal('invalid_input', `In ${quote(path)}, find and replace take plain text: leave encoding out.`);
       }
-      write(path, Buffer.from(replaceOnce(path, await textAt(path), change.find, change.replace ?? '')));
+      await write(path, Buffer.from(replaceOnce(path, await textAt(path), change.find, change.replace ?? '')));
     } else {
       const ref = existing(path);
       tree.delete(path);
