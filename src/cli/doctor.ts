@@ -2,6 +2,8 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { whySignInIsOff } from '../accounts/sign-in.ts';
 import { createBuilder } from '../build/builder.ts';
+import { createChecker } from '../check/checker.ts';
+import { findBrowser } from '../check/find-browser.ts';
 import { createAddresses } from '../core/addresses.ts';
 import { describeProblem } from '../core/problem.ts';
 import type { Settings } from '../core/settings.ts';
@@ -42,6 +44,20 @@ const checks: Record<string, (settings: Settings) => Promise<Finding>> = {
     if (problems[0])
       throw new Error(`The starter does not build (${describeProblem(problems[0])}): install Setherion again.`);
     return { ok: 'The starter builds.' };
+  },
+
+  async Browser(settings) {
+    const unchecked = (reason: string) => ({ note: `Apps are not checked in a browser. ${reason}` });
+    const found = findBrowser(settings.browser);
+    if ('notRun' in found) return unchecked(found.notRun);
+    const checker = createChecker(settings);
+    const handle = async () => new Response('Setherion');
+    const visit = await checker
+      .visit({ handle, path: '/', signal: new AbortController().signal })
+      .finally(() => checker.close());
+    if ('notRun' in visit) return unchecked(visit.notRun);
+    if (visit.faults[0]) throw new Error(`${found.path} does not show a test page: set SETHERION_BROWSER to another.`);
+    return { ok: `${found.path} checks apps.` };
   },
 
   async Addresses(settings) {

@@ -6,6 +6,8 @@ import { Refusal } from './refusal.ts';
 export interface LinkTarget {
   hash: string;
   name: string;
+  /** A picture that the checking browser took, which is safe to display. */
+  picture?: 'screenshot' | 'thumbnail';
 }
 
 export const linksPath = '/api/links';

@@ -3,7 +3,18 @@ import { Refusal } from '../core/refusal.ts';
 import { findProject, type ProjectKey } from '../projects/find.ts';
 import { lockProject } from '../projects/lock.ts';
 import { problemsOf, resolveVersion } from '../projects/versions.ts';
+import type { Project } from '../store/schema.ts';
 import type { Store } from '../store/store.ts';
+
+export async function requireBuild(store: Store, project: Project, version: number): Promise<void> {
+  const [problem] = await problemsOf(store, project, version);
+  if (!problem) return;
+  const fallback = project.workingVersion ? `, or publish version ${project.workingVersion}` : '';
+  throw new Refusal(
+    'not_working',
+    `Version ${version} does not build (${describeProblem(problem)}), so it cannot be published: fix that${fallback}.`,
+  );
+}
 
 /** Publishing moves one pointer, so visitors get the old site or the new one, and the new one is what was previewed. */
 export async function publish(store: Store, key: ProjectKey, requested?: number) {
@@ -11,14 +22,7 @@ export async function publish(store: Store, key: ProjectKey, requested?: number)
   const version = resolveVersion(project, requested);
   if (project.publishedVersion === version) return { project, version, changed: false };
 
-  const [problem] = await problemsOf(store, project, version);
-  if (problem) {
-    const fallback = project.workingVersion ? `, or publish version ${project.workingVersion}` : '';
-    throw new Refusal(
-      'not_working',
-      `Version ${version} does not build (${describeProblem(problem)}), so it cannot be published: fix that${fallback}.`,
-    );
-  }
+  await requireBuild(store, project, version);
 
   const before = await store.db.transaction().execute(async (transaction) => {
     const locked = await lockProject(transaction, key);

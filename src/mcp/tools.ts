@@ -2,7 +2,7 @@ import type { Caller } from '../accounts/caller.ts';
 import { quote } from '../core/text.ts';
 import { asRefusal } from '../core/unexpected.ts';
 import { operations } from '../operations/catalogue.ts';
-import { type Entrance, inputSchemaOf, type Result } from '../operations/operation.ts';
+import { type Entrance, inputSchemaOf, picture, type Result } from '../operations/operation.ts';
 import { errorCodes, RpcError } from './json-rpc.ts';
 
 const offered = operations.flatMap(({ tool, ...operation }) => (tool ? [{ ...operation, tool }] : []));
@@ -47,8 +47,11 @@ export function findTool(name: unknown): Entrance {
 
 /** An endpoint's answer in both forms that clients read, or its sentence alone if it refused. */
 export async function toolResult(call: () => Promise<Result>): Promise<string> {
-  const result = await call().catch((error) => ({ ok: false, error: asRefusal(error).message }));
+  const result: Result = await call().catch((error) => ({ ok: false, error: asRefusal(error).message }));
   if (!result.ok) return JSON.stringify({ content: [{ type: 'text', text: result.error }], isError: true });
   const json = JSON.stringify(result);
-  return `{"content":[{"type":"text","text":${JSON.stringify(json)}}],"structuredContent":${json},"isError":false}`;
+  const content: object[] = [{ type: 'text', text: json }];
+  const image = result[picture];
+  if (image) content.push({ type: 'image', data: Buffer.from(image).toString('base64'), mimeType: 'image/jpeg' });
+  return `{"content":${JSON.stringify(content)},"structuredContent":${json},"isError":false}`;
 }

@@ -3,6 +3,7 @@ import type { Draft } from '../projects/draft.ts';
 import type { Project } from '../store/schema.ts';
 import changeFiles from './catalogue/change-files.ts';
 import getGuide from './catalogue/get-guide.ts';
+import inspectApp from './catalogue/inspect-app.ts';
 import listFiles from './catalogue/list-files.ts';
 import readFile from './catalogue/read-file.ts';
 import searchFiles from './catalogue/search-files.ts';
@@ -17,14 +18,16 @@ export function agentTools(services: Services, project: Project, draft: Draft, s
     signal: () => signal,
     draft,
   };
-  return [listFiles, readFile, searchFiles, changeFiles, getGuide].map(({ name, description, endpoint }) => {
-    const { project_id: takesProject, ...input } = endpoint.input;
-    const bound = takesProject ? { project_id: project.id } : {};
-    return {
-      name,
-      description,
-      inputSchema: inputSchemaOf(input),
-      call: (args) => endpoint.call({ ...(args as object), ...bound }, context),
-    };
-  });
+  return [listFiles, readFile, searchFiles, changeFiles, inspectApp, getGuide].map(
+    ({ name, description, endpoint }) => {
+      const { project_id: takesProject, ...input } = endpoint.input;
+      const bound = takesProject ? { project_id: project.id } : {};
+      return {
+        name,
+        description,
+        inputSchema: inputSchemaOf(input),
+        call: (args) => endpoint.call({ ...(args as object), ...bound }, context),
+      };
+    },
+  );
 }

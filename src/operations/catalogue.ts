@@ -8,6 +8,7 @@ import editStatus from './catalogue/edit-status.ts';
 import getDiff from './catalogue/get-diff.ts';
 import getGuide from './catalogue/get-guide.ts';
 import getProject from './catalogue/get-project.ts';
+import inspectApp from './catalogue/inspect-app.ts';
 import { createKey, listKeys, renameKey, revokeKey } from './catalogue/keys.ts';
 import listFiles from './catalogue/list-files.ts';
 import listProjects from './catalogue/list-projects.ts';
@@ -39,6 +40,7 @@ export const operations = [
   readFile,
   searchFiles,
   changeFiles,
+  inspectApp,
   listVersions,
   getDiff,
   restoreVersion,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Caller } from '../accounts/caller.ts';
 import { findOwner } from '../accounts/people.ts';
 import type { SignIn } from '../accounts/sign-in.ts';
+import type { Checker } from '../check/types.ts';
 import type { Links } from '../core/links.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { Runner } from '../edits/runner.ts';
@@ -10,6 +11,7 @@ import type { Draft } from '../projects/draft.ts';
 import { fields, parseArguments } from './arguments.ts';
 
 export interface Services extends ProjectDeps {
+  checker: Checker;
   links: Links;
   runner: Runner;
   signIn: SignIn;
@@ -53,7 +55,11 @@ interface Declaration<Name extends string, Input extends Shape, Output extends S
   runOnDraft?(input: Values<Input>, draft: Draft): Promise<object>;
 }
 
+/** A result's key for a JPEG that follows it over MCP. JSON leaves symbols out. */
+export const picture = Symbol('picture');
+
 export interface Result {
+  [picture]?: Uint8Array;
   ok: boolean;
   error?: string;
   [field: string]: unknown;

@@ -50,6 +50,7 @@ export async function startServer(settings: Settings): Promise<RunningServer> {
     clearInterval(sweep);
     clearTimeout(cutOff);
     await services?.runner.close();
+    await services?.checker.close();
     await services?.builder.close();
     await services?.store.close();
   }

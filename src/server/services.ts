@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { createSignIn } from '../accounts/sign-in.ts';
 import { createBuilder } from '../build/builder.ts';
+import { createChecker } from '../check/checker.ts';
 import type { Addresses } from '../core/addresses.ts';
 import { createLinks } from '../core/links.ts';
 import type { Settings } from '../core/settings.ts';
@@ -11,7 +12,8 @@ import { openStore } from '../store/store.ts';
 
 export async function openServices(settings: Settings, addresses: Addresses): Promise<Services> {
   const store = await openStore(settings);
-  const projectDeps = { store, addresses, builder: createBuilder({ cacheDir: join(settings.dataDir, 'cache') }) };
+  const builder = createBuilder({ cacheDir: join(settings.dataDir, 'cache') });
+  const projectDeps = { store, addresses, builder, checker: createChecker(settings) };
   const services: Services = {
     ...projectDeps,
     links: createLinks(addresses.url, store.secret),

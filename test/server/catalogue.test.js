@@ -12,7 +12,7 @@ import { useSetherion } from '../support/server.js';
 import { everythingStored } from '../support/stored.js';
 import { scriptedEdits } from './mcp/scripted-edits.js';
 
-const server = useSetherion({ model: true });
+const server = useSetherion({ model: true, env: { SETHERION_BROWSER: '' } });
 const hold = scriptedEdits(server);
 
 const note = { 'notes.md': 'Oat milk\n' };
@@ -52,6 +52,7 @@ const samples = {
   read_file: { args: () => ({ path: 'src/App.tsx' }) },
   search_files: { args: () => ({ query: 'export default' }) },
   change_files: { args: () => ({ changes: [{ path: 'src/App.tsx', content: 'export default <' }] }) },
+  inspect_app: { args: () => ({ device: 'phone' }) },
   list_versions: { before: (project) => project.write(note) },
   get_diff: { before: (project) => project.write(note), args: () => ({ from: 1, to: 2 }) },
   restore_version: { before: (project) => project.write(note), args: () => ({ version: 1 }) },
@@ -130,6 +131,7 @@ const comparable = (result) =>
     .replace(/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g, 'ID')
     .replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, 'TIME')
     .replace(/\/\/[\w-]+\.localhost|"slug": "[\w-]+"/g, 'LABEL')
+    .replace(/\/api\/links\/[\w.-]+/g, 'LINK')
     .replace(/Tokens": \d+/g, 'Tokens');
 
 test('every operation has a sample call', () => {
@@ -158,19 +160,22 @@ describe.each(named(({ only }) => !only))('%s', (_, operation) => {
     const { isError, content, structuredContent } = await overMcp(twin.account, operation, twin.args);
     expect({ isError, content }).toEqual({
       isError: false,
-      content: [{ type: 'text', text: JSON.stringify(structuredContent) }],
+      content: [
+        { type: 'text', text: JSON.stringify(structuredContent) },
+        ...(json.screenshotUrl ? [expect.objectContaining({ type: 'image' })] : []),
+      ],
     });
     expect(comparable(structuredContent)).toBe(comparable(json));
   });
 
-  test(`${operation.method === 'GET' ? 'serves' : 'refuses'} a read-only key, and changes nothing`, async () => {
+  test(`${operation.hints.readOnly ? 'serves' : 'refuses'} a read-only key, and changes nothing`, async () => {
     const { email, args } = await arrange(operation);
     const userId = await ensureAccount(server.db(), email);
     const reader = accountAt(server, await createKey(server.db(), userId, 'Reader', { readOnly: true }));
     const before = await everythingStored(server);
     const { status, json } = await overRest(reader, operation, args);
     expect([status, json.error]).toEqual(
-      operation.method === 'GET' ? [200, undefined] : [403, expect.stringContaining('read-only')],
+      operation.hints.readOnly ? [200, undefined] : [403, expect.stringContaining('read-only')],
     );
     expect(await everythingStored(server)).toEqual(before);
   });

@@ -1,10 +1,12 @@
 import { z } from 'zod';
+import { withThumbnails } from '../../hosting/pictures.ts';
 import { problemsOf } from '../../projects/versions.ts';
 import { projectId } from '../arguments.ts';
 import { ownProject } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import { fitting } from '../paging.ts';
 import { problem, projectView, viewProject } from '../project-view.ts';
+import { thumbnailUrl } from './list-projects.ts';
 
 export default defineOperation({
   name: 'get_project',
@@ -13,10 +15,11 @@ export default defineOperation({
     "Gives one app's addresses, its newest and published versions, its standing notes, and whether it builds, with the problems if it does not.",
   route: 'GET /projects/{project_id}',
   input: { project_id: projectId },
-  output: { project: projectView, problems: z.array(problem).optional() },
+  output: { project: projectView.extend({ thumbnailUrl }), problems: z.array(problem).optional() },
   async run({ project_id }, context) {
     const stored = await ownProject(context, project_id);
-    const project = viewProject(context.addresses, stored);
+    const view = viewProject(context.addresses, stored);
+    const [project = view] = await withThumbnails(context, [view]);
     return project.working
       ? { project }
       : { project, problems: fitting(await problemsOf(context.store, stored), 12_000) };

@@ -1,10 +1,13 @@
 import { z } from 'zod';
 import { limits } from '../../core/limits.ts';
+import { withThumbnails } from '../../hosting/pictures.ts';
 import { listProjects } from '../../projects/find.ts';
 import { offset, text } from '../arguments.ts';
 import { defineOperation } from '../operation.ts';
 import { paged, pageOf } from '../paging.ts';
 import { projectEntry, viewEntry } from '../project-view.ts';
+
+export const thumbnailUrl = z.string().optional().describe('A small picture, once a browser has checked the app.');
 
 export default defineOperation({
   name: 'list_projects',
@@ -15,14 +18,10 @@ export default defineOperation({
     query: text(limits.queryCharacters).default('').describe('Words in the name. Case and accents do not matter.'),
     offset,
   },
-  output: { ...paged, projects: z.array(projectEntry) },
-  async run({ query, offset }, { store, addresses, caller }) {
+  output: { ...paged, projects: z.array(projectEntry.extend({ thumbnailUrl })) },
+  async run({ query, offset }, { store, links, addresses, caller }) {
     const { projects, total } = await listProjects(store.db, caller.userId, query, offset, 50);
-    return pageOf(
-      'projects',
-      projects.map((project) => viewEntry(addresses, project)),
-      total,
-      offset,
-    );
+    const entries = projects.map((project) => viewEntry(addresses, project));
+    return pageOf('projects', await withThumbnails({ store, links }, entries), total, offset);
   },
 });

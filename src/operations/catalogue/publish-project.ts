@@ -1,27 +1,50 @@
 import { z } from 'zod';
 import { publish } from '../../hosting/publish.ts';
+import { checkBeforePublishing } from '../../hosting/publish-gate.ts';
 import { reachWarning } from '../../hosting/reach.ts';
-import { projectId, version } from '../arguments.ts';
-import { keyOf } from '../lookup.ts';
+import { resolveVersion } from '../../projects/versions.ts';
+import { flag, projectId, version } from '../arguments.ts';
+import { keyOf, ownProject } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
+
+const forced = {
+  browser: 'not-run' as const,
+  reason: 'The browser check was not run, because force was set.',
+  routes: [],
+  notChecked: [],
+};
 
 export default defineOperation({
   name: 'publish_project',
   title: 'Publish an app',
   description:
-    "Makes a version live at the app's public address, for anyone to open. It is live when this answers. Publishing an older version is the rollback.",
+    "Makes a version live at the app's public address, for anyone to open. A version that crashes or is blank in a browser is refused. It is live when this answers. Publishing an older version is the rollback.",
   route: 'POST /projects/{project_id}/publish',
   hints: { idempotent: true, openWorld: true },
-  input: { project_id: projectId, version },
+  input: {
+    project_id: projectId,
+    version,
+    force: flag().optional().describe('Skips the browser check, and nothing else.'),
+  },
   output: {
     url: z.string(),
     version: z.int(),
     changed: z.boolean().describe('False if that version was live already.'),
+    checks: z.object({
+      browser: z.enum(['passed', 'not-run']),
+      reason: z.string().optional().describe('Why the check was not run.'),
+      routes: z.array(z.string()).describe('The routes that rendered.'),
+      notChecked: z.array(z.object({ path: z.string(), reason: z.string() })),
+    }),
     message: z.string().optional().describe('Present when other people cannot reach the address.'),
   },
-  async run({ project_id, version: requested }, context) {
-    const { project, version, changed } = await publish(context.store, keyOf(context, project_id), requested);
+  async run({ project_id, version: requested, force }, context) {
+    const before = await ownProject(context, project_id);
+    // Settled first, so that a version saved during the check does not go live unchecked.
+    const version = resolveVersion(before, requested);
+    const checks = force ? forced : await checkBeforePublishing(context, before, version, context.signal());
+    const { project, changed } = await publish(context.store, keyOf(context, project_id), version);
     const message = await reachWarning(context.addresses);
-    return { url: context.addresses.appUrl(project.slug), version, changed, ...(message && { message }) };
+    return { url: context.addresses.appUrl(project.slug), version, changed, checks, ...(message && { message }) };
   },
 });

@@ -32,10 +32,11 @@ export function Apps() {
           ) : (
             <>
               <List>
-                {projects.map(({ id, name, url, updatedAt }) => (
+                {projects.map(({ id, name, url, updatedAt, thumbnailUrl }) => (
                   <Row
                     key={id}
                     icon={AppWindow}
+                    picture={thumbnailUrl}
                     title={
                       <Link to={`/projects/${id}`} className="rounded-xs underline-offset-4 hover:underline">
                         {name}

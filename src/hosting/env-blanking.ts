@@ -1,0 +1,25 @@
+import { parseEnv } from 'node:util';
+import { isEnvFile } from '../core/env-files.ts';
+import { type Files, readOne } from '../core/tree.ts';
+
+/** Hiding a value such as `1` or `true` would garble the text and keep no secret. */
+const isTelling = (value: string) => value.length >= 4 && !/^(true|false)$/i.test(value);
+
+/** Gives a function that takes the values of the project's `.env` files out of what a page has shown or logged. */
+export async function envBlanker({ tree, read }: Files): Promise<(text: string) => string> {
+  const forms = new Set<string>();
+  for (const [path, { hash }] of tree) {
+    if (!isEnvFile(path)) continue;
+    const values = Object.values(parseEnv(new TextDecoder().decode(await readOne(read, hash))));
+    for (const value of values.flatMap((whole = '') => [whole, ...whole.split(/[\r\n]+/)]).filter(isTelling)) {
+      const shown = value.trim().replace(/\s+/g, ' ');
+      const escaped = [JSON.stringify(shown).slice(1, -1), shown.replaceAll("'", "''")];
+      const inAddress = [encodeURIComponent(value), encodeURI(value), URL.parse(value)?.host ?? ''];
+      for (const form of [value, shown, ...escaped, ...inAddress].filter(isTelling)) forms.add(form);
+    }
+  }
+  if (forms.size === 0) return (text) => text;
+  const longestFirst = [...forms].sort((a, b) => b.length - a.length);
+  const pattern = new RegExp(longestFirst.map((form) => form.replace(/[^\w\s]/g, '\\$&')).join('|'), 'gi');
+  return (text) => text.replace(pattern, '<hidden>');
+}
