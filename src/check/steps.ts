@@ -27,7 +27,7 @@ async function whatIsThere(page: Page, step: Step): Promise<string> {
 
 async function act(target: Locator, step: Step): Promise<unknown> {
   if ('click' in step) return target.click({ timeout, noWaitAfter: true });
-  const isSelect = await target.evaluate((element) => element.localName === 'select');
+  const isSelect = (await target.locator('xpath=self::select').count()) > 0;
   return isSelect ? target.selectOption(step.value, { timeout }) : target.fill(step.value, { timeout });
 }
 

@@ -135,7 +135,7 @@ export function readSettings(environment: Environment): Settings {
     rateLimit: read('RATE_LIMIT', numberUpTo(1e9), 'a whole number of requests a minute, or 0 for no limit') ?? 1200,
     mcpRevisions: read('MCP_REVISIONS', oneOf(['documented', 'all'] as const), 'documented or all') ?? 'documented',
     signup: read('SIGNUP', oneOf(['invite', 'open'] as const), 'invite or open') ?? 'invite',
-    browser: read('BROWSER', anyText),
+    browser: read('BROWSER', (text) => text),
     allowedOrigins: read('ALLOWED_ORIGINS', origins, 'origins such as https://example.com, with commas between') ?? [],
   };
 }
