@@ -1,4 +1,4 @@
-// `npm start` and `npm test`: takes a fresh clone to a running server or a test run.
+// `npm start`, `npm test` and `npm run eval`: takes a fresh clone to a running server, a test run or an evaluation.
 // This runs before anything is installed, and on Node versions older than the product needs.
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
@@ -82,8 +82,9 @@ await once('dist/.built', describeSources('src', 'studio', 'starter/src'), async
   if (status !== 0) stop('Building Setherion failed: see the errors above.');
 });
 
-if (task === 'start') {
-  process.exitCode = await run(node, [join(root, 'bin/setherion.js'), ...args], { cwd: process.env.INIT_CWD });
+const program = { start: 'bin/setherion.js', eval: 'eval/main.ts' }[task];
+if (program) {
+  process.exitCode = await run(node, [join(root, program), ...args], { cwd: process.env.INIT_CWD });
 } else {
   process.exitCode =
     (await npm(['run', '--silent', 'lint'])) ||
