@@ -2,8 +2,8 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { extname, join, resolve } from 'node:path';
 import { Refusal } from '../core/refusal.ts';
-import type { FromWorker, ToWorker } from './messages.ts';
-import type { Builder, BuildInput, BuildResult } from './types.ts';
+import type { Answers, FromWorker, Job, ToWorker } from './messages.ts';
+import type { Builder, BuildInput } from './types.ts';
 
 export interface BuilderOptions {
   /** Holds built packages. It may be deleted at any time. */
@@ -43,11 +43,12 @@ export function createBuilder({ cacheDir, timeLimitMs = 60_000 }: BuilderOptions
     child.kill('SIGKILL');
   }
 
-  async function run({ files, read }: BuildInput): Promise<BuildResult> {
+  /** `otherwise` gives the answer when the app crashes the worker or takes too long. */
+  async function run<Answer>({ files, read }: BuildInput, job: Job, otherwise: (why: string) => Answer) {
     if (closed) throw stopping();
     worker ??= start();
     const child = worker;
-    const outcome = Promise.withResolvers<BuildResult>();
+    const outcome = Promise.withResolvers<Answer>();
     const send = (message: ToWorker) => child.send(message);
     const abandon = (error: unknown) => {
       discard(child);
@@ -55,10 +56,10 @@ export function createBuilder({ cacheDir, timeLimitMs = 60_000 }: BuilderOptions
     };
     const giveUp = (message: string) => {
       discard(child);
-      outcome.resolve({ problems: [{ path: 'index.html', line: 1, message }] });
+      outcome.resolve(otherwise(message));
     };
     const onMessage = (message: FromWorker) => {
-      if (message.type === 'built') outcome.resolve(message.result);
+      if (message.type === 'done') outcome.resolve(message.answer as Answer);
       else if (message.type === 'failed') abandon(message.error);
       else
         Promise.try(read, message.hashes)
@@ -69,7 +70,7 @@ export function createBuilder({ cacheDir, timeLimitMs = 60_000 }: BuilderOptions
     const timer = setTimeout(giveUp, timeLimitMs, tookTooLong(timeLimitMs));
     child.on('message', onMessage).on('exit', onExit).on('error', onExit);
     try {
-      send({ type: 'build', files });
+      send({ ...job, files });
       return await outcome.promise;
     } finally {
       clearTimeout(timer);
@@ -77,12 +78,18 @@ export function createBuilder({ cacheDir, timeLimitMs = 60_000 }: BuilderOptions
     }
   }
 
+  function enqueue<J extends Job>(input: BuildInput, job: J, otherwise: (why: string) => Answers[J['type']]) {
+    const answer = queue.then(() => run(input, job, otherwise));
+    queue = Promise.allSettled([answer]);
+    return answer;
+  }
+
   return {
-    build(input) {
-      const result = queue.then(() => run(input));
-      queue = Promise.allSettled([result]);
-      return result;
-    },
+    build: (input) =>
+      enqueue(input, { type: 'build' }, (message) => ({ problems: [{ path: 'index.html', line: 1, message }] })),
+    locate: (input, frames) => enqueue(input, { type: 'locate', frames }, () => frames.map(() => undefined)),
+    routes: (input, changed) =>
+      enqueue(input, { type: 'routes', changedFiles: [...changed] }, () => ({ paths: ['/'], skipped: [] })),
     async close() {
       closed = true;
       const child = worker;

@@ -1,9 +1,17 @@
 import type { Contents, Tree } from '../core/tree.ts';
-import type { BuildResult } from './types.ts';
+import type { BuildResult, Frame, SourcePlace, TouchedRoutes } from './types.ts';
 
-export type ToWorker = { type: 'build'; files: Tree } | { type: 'contents'; id: number; contents: Contents };
+export type Job = { type: 'build' } | { type: 'locate'; frames: Frame[] } | { type: 'routes'; changedFiles: string[] };
+
+export interface Answers {
+  build: BuildResult;
+  locate: (SourcePlace | undefined)[];
+  routes: TouchedRoutes;
+}
+
+export type ToWorker = (Job & { files: Tree }) | { type: 'contents'; id: number; contents: Contents };
 
 export type FromWorker =
   | { type: 'read'; id: number; hashes: readonly string[] }
-  | { type: 'built'; result: BuildResult }
+  | { type: 'done'; answer: Answers[Job['type']] }
   | { type: 'failed'; error: unknown };

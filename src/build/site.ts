@@ -14,15 +14,30 @@ import { buildStylesheet } from './styles/stylesheet.ts';
 import { replaceUrls, serveUrlsIn } from './styles/urls.ts';
 import type { BuildInput, BuildResult } from './types.ts';
 
+interface App {
+  page: Page;
+  scripts: PagePart[];
+  graph: Graph;
+}
+
 const pagePath = 'index.html';
 
 export async function buildSite(input: BuildInput, cacheDir: string): Promise<BuildResult> {
   const context = createContext(input);
-  copyPublicFiles(context);
-  await buildPage(context, cacheDir);
+  await assembleSite(context, cacheDir);
   if (context.problems.length > 0) return { problems: listProblems(context.problems) };
   const files = new Map([...context.site].sort(([a], [b]) => (a < b ? -1 : 1)));
   return { site: { files, generated: context.generated }, problems: [] };
+}
+
+/** Fills the context with the site or its problems. */
+export async function assembleSite(context: BuildContext, cacheDir: string): Promise<Graph | undefined> {
+  copyPublicFiles(context);
+  const app = await readApp(context, cacheDir);
+  if (!app) return undefined;
+  checkImports(context, app.graph);
+  await buildPage(context, app, cacheDir);
+  return app.graph;
 }
 
 function copyPublicFiles(context: BuildContext): void {
@@ -36,18 +51,19 @@ function copyPublicFiles(context: BuildContext): void {
   }
 }
 
-async function buildPage(context: BuildContext, cacheDir: string): Promise<void> {
+export async function readApp(context: BuildContext, cacheDir: string): Promise<App | undefined> {
   const ref = context.files.get(pagePath);
   if (!ref) {
     const message =
       'The project has no index.html, where every app starts. Add one at its top, with <script type="module" src="/src/main.tsx"></script>.';
-    return report(context, pagePath, [{ line: 1, message }]);
+    return void report(context, pagePath, [{ line: 1, message }]);
   }
   const page = await readPage(context, { path: pagePath, ...ref });
   const scripts = page.parts.filter(({ kind }) => kind === 'module' || kind === 'inline-module');
-  const graph = await walkScripts(context, scripts, cacheDir);
-  checkImports(context, graph);
+  return { page, scripts, graph: await walkScripts(context, scripts, cacheDir) };
+}
 
+async function buildPage(context: BuildContext, { page, scripts, graph }: App, cacheDir: string): Promise<void> {
   const classes = await classesOf(context, page, graph);
   const styleUrls = new Map<string, string>();
   for (const node of graph.nodes.values()) {

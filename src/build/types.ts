@@ -13,10 +13,37 @@ export interface Site {
   generated: Contents;
 }
 
-/** A site, or at least one problem. */
-export type BuildResult = { site: Site; problems: [] } | { site?: undefined; problems: Problem[] };
+/** A change that is certainly right. `message` says what was done, and `content` is the whole new text of the file. */
+export interface Fix extends Problem {
+  content: string;
+}
+
+/** A site, or at least one problem. Either is of the files as they were given, before `fixes` (one for a path). */
+export type BuildResult = ({ site: Site; problems: [] } | { site?: undefined; problems: Problem[] }) & {
+  fixes?: Fix[];
+};
+
+/** A position in one of a site's scripts, counted from 1 as in a stack trace. */
+export interface Frame {
+  path: string;
+  line: number;
+  column: number;
+}
+
+export type SourcePlace = Omit<Problem, 'message'>;
+
+export interface TouchedRoutes {
+  /** `/`, and then the most directly touched first. */
+  paths: string[];
+  /** Touched patterns for which no address is known. */
+  skipped: string[];
+}
 
 export interface Builder {
   build(input: BuildInput): Promise<BuildResult>;
+  /** Where each frame is in the source; nothing for a frame in a package or in the module loader. */
+  locate(input: BuildInput, frames: Frame[]): Promise<(SourcePlace | undefined)[]>;
+  /** The addresses that are worth loading after those files changed. */
+  routes(input: BuildInput, changedFiles: readonly string[]): Promise<TouchedRoutes>;
   close(): Promise<void>;
 }

@@ -1,6 +1,9 @@
 import type { Contents, ReadContents } from '../core/tree.ts';
-import type { FromWorker, ToWorker } from './messages.ts';
+import { locateFrames } from './locate.ts';
+import type { Answers, FromWorker, Job, ToWorker } from './messages.ts';
+import { touchedRoutes } from './routes/touched.ts';
 import { buildSite } from './site.ts';
+import type { BuildInput } from './types.ts';
 
 const [cacheDir] = process.argv.slice(2) as [string];
 const reads = new Map<number, (contents: Contents) => void>();
@@ -14,14 +17,20 @@ const read: ReadContents = (hashes) =>
     send({ type: 'read', id: lastRead, hashes });
   });
 
+function perform(job: Job, input: BuildInput): Promise<Answers[Job['type']]> {
+  if (job.type === 'locate') return locateFrames(input, job.frames, cacheDir);
+  if (job.type === 'routes') return touchedRoutes(input, job.changedFiles, cacheDir);
+  return buildSite(input, cacheDir);
+}
+
 process.on('message', (message: ToWorker) => {
   if (message.type === 'contents') {
     reads.get(message.id)?.(message.contents);
     reads.delete(message.id);
     return;
   }
-  buildSite({ files: message.files, read }, cacheDir).then(
-    (result) => send({ type: 'built', result }),
+  perform(message, { files: message.files, read }).then(
+    (answer) => send({ type: 'done', answer }),
     (error) => send({ type: 'failed', error }),
   );
 });

@@ -1,5 +1,6 @@
 import { SourceMap, type SourceMapPayload } from 'node:module';
 import { type TransformFailure, transform } from 'esbuild';
+import MagicString from 'magic-string';
 import { transformSync } from 'oxc-transform';
 import { type Fault, foundAt, locator, syntaxFault } from '../problems.ts';
 import { scanClasses } from '../styles/classes.ts';
@@ -22,6 +23,10 @@ const define = {
   ),
 };
 
+/** Keeps the minifier from dropping a function as unused. */
+const assignment = '_=';
+const helpersHead = '(_=>{';
+
 export function languageOf(path: string): Language {
   if (/\.json$/i.test(path)) return 'json';
   if (/\.tsx$/i.test(path)) return 'tsx';
@@ -30,16 +35,15 @@ export function languageOf(path: string): Language {
 
 export async function compileModule(source: string, language: Language): Promise<CompiledModule> {
   try {
-    const lang = language === 'json' ? 'js' : language;
     const script = language === 'json' ? (await transform(source, { loader: 'json', format: 'esm' })).code : source;
-    const plain = transformSync(`module.${lang}`, script, { lang, sourceType: 'module', define, sourcemap: true });
+    const plain = toJavaScript(script, language);
     const errors = plain.errors.filter(({ severity }) => severity === 'Error');
     if (errors.length > 0) {
       // The transformer counts in bytes.
       const locate = locator(Buffer.from(script).toString('latin1'));
       return broken(errors.map(({ labels, message }) => syntaxFault(locate(foundAt(labels)).line, message)));
     }
-    const shape = wrapModule(plain.code, sourceLines(plain.code, plain.map as SourceMapPayload));
+    const shape = wrapModule(new MagicString(plain.code), sourceLines(plain.code, plain.map as SourceMapPayload));
     if (shape.faults.length > 0) return broken(shape.faults);
     return { ...shape, code: await minifyFunction(shape.code), classes: scanClasses(source, language) };
   } catch (error) {
@@ -48,6 +52,33 @@ export async function compileModule(source: string, language: Language): Promise
     if (!(error instanceof RangeError)) throw error;
     return broken([{ line: 1, message: 'This file is nested too deeply to build. Split its longest expression.' }]);
   }
+}
+
+function toJavaScript(script: string, language: Language) {
+  const lang = language === 'json' ? 'js' : language;
+  return transformSync(`module.${lang}`, script, { lang, sourceType: 'module', define, sourcemap: true });
+}
+
+/** Compiles a module again, with a map for each step, to turn an offset in its compiled code into a source line. */
+export async function traceModule(source: string, language: Language): Promise<(offset: number) => number | undefined> {
+  if (language === 'json') return () => undefined;
+  const plain = toJavaScript(source, language);
+  const wrapped = new MagicString(plain.code);
+  const minified = await minify(wrapModule(wrapped, () => 1).code, true);
+  // The maps of the two later steps are of code that starts with the minifier's assignment.
+  const payloads = [minified.map, wrapped.prepend(assignment).generateMap({ hires: true }).toString()];
+  const maps = [...payloads.map((text) => JSON.parse(text)), plain.map].map((payload) => new SourceMap(payload));
+  const shift = minified.code.startsWith(assignment) ? assignment.length : -helpersHead.length;
+  const locate = locator(minified.code);
+  return (offset) => {
+    let { line, column } = locate(offset + shift);
+    for (const map of maps) {
+      const entry = map.findEntry(line - 1, column);
+      if (!('originalLine' in entry)) return undefined;
+      [line, column] = [entry.originalLine + 1, entry.originalColumn];
+    }
+    return line;
+  };
 }
 
 function broken(faults: Fault[]): CompiledModule {
@@ -65,15 +96,19 @@ function sourceLines(code: string, payload: SourceMapPayload): (offset: number) 
   };
 }
 
-export async function minifyFunction(code: string): Promise<string> {
-  // The assignment keeps the minifier from dropping the function as unused.
-  const minified = await transform(`_=${code}`, {
+function minify(code: string, sourcemap = false) {
+  return transform(assignment + code, {
     minify: true,
     legalComments: 'none',
     charset: 'utf8',
     target: 'es2022',
+    sourcemap,
   });
+}
+
+export async function minifyFunction(code: string): Promise<string> {
+  const minified = await minify(code);
   // Syntax that browsers lack, such as decorators, brings helpers before the assignment.
-  if (!minified.code.startsWith('_=')) return `(_=>{${minified.code.trimEnd()}return _})()`;
-  return minified.code.slice('_='.length, -';\n'.length);
+  if (!minified.code.startsWith(assignment)) return `${helpersHead}${minified.code.trimEnd()}return _})()`;
+  return minified.code.slice(assignment.length, -';\n'.length);
 }

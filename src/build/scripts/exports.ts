@@ -26,6 +26,12 @@ function origins(graph: Graph, id: string | undefined, name: string, seen = new 
   return [...new Set(starsOf(node).flatMap((index) => origins(graph, node.imports[index], name, seen)))];
 }
 
+/** The module in which an exported name is declared. */
+export function declaringModule(graph: Graph, id: string, name: string): string | undefined {
+  const [origin] = origins(graph, id, name);
+  return origin === unknown ? undefined : origin?.split('\0')[0];
+}
+
 function starsOf({ module }: ScriptNode): number[] {
   return module.requests.flatMap(({ star }, index) => (star ? [index] : []));
 }

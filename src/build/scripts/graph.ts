@@ -17,9 +17,16 @@ import {
   resolveUrl,
 } from '../resolve.ts';
 import type { StyleSource } from '../styles/sources.ts';
-import { type CompiledModule, compileModule, languageOf } from './compile.ts';
+import { type CompiledModule, compileModule, type Language, languageOf } from './compile.ts';
 
-export interface ScriptNode {
+interface ScriptSource {
+  language: Language;
+  /** Names the language and the content, for caches. */
+  key: string;
+  source(): Promise<string>;
+}
+
+export interface ScriptNode extends ScriptSource {
   kind: 'script';
   id: string;
   path: string;
@@ -50,22 +57,23 @@ export async function walkScripts(context: BuildContext, scripts: PagePart[], ca
 
   const refuse = (place: Place, message: string) => void context.problems.push({ ...place, message });
 
-  function addScript(id: string, path: string, compile: () => Promise<CompiledModule>): string {
+  function addScript(id: string, path: string, script: ScriptSource): string {
     if (seen.has(id)) return id;
     seen.add(id);
-    const adding = compile().then((module) => {
+    const compile = async () => compileModule(await script.source(), script.language);
+    const adding = modules(script.key, compile).then((module) => {
       report(context, path, module.faults);
       const [imports = [], lazyImports = []] = [module.requests, module.lazyRequests].map((requests) =>
         requests.map(({ specifier, line }) => follow(specifier, { path, line })),
       );
-      nodes.set(id, { kind: 'script', id, path, module, imports, lazyImports });
+      nodes.set(id, { ...script, kind: 'script', id, path, module, imports, lazyImports });
     });
     work.push(adding);
     return id;
   }
 
   function addCode(id: string, path: string, code: string): string {
-    return addScript(id, path, () => modules(`jsx ${sha256(code)}`, () => compileModule(code, 'jsx')));
+    return addScript(id, path, { language: 'jsx', key: `jsx ${sha256(code)}`, source: async () => code });
   }
 
   const addUrl = (path: string, url: string) => addCode(`/${path}`, path, `export default ${JSON.stringify(url)}`);
@@ -75,8 +83,7 @@ export async function walkScripts(context: BuildContext, scripts: PagePart[], ca
     const id = `/${path}`;
     if (isScript(path) || isJson(path)) {
       const language = languageOf(path);
-      const compile = async () => compileModule(await context.text(file), language);
-      return addScript(id, path, () => modules(`${language} ${file.hash}`, compile));
+      return addScript(id, path, { language, key: `${language} ${file.hash}`, source: () => context.text(file) });
     }
     if (isMedia(path)) return addUrl(path, emitHashed(context, path, file));
     if (!isStylesheet(path))

@@ -60,6 +60,8 @@ export async function linkScripts(
   };
 }
 
+export const definitionHead = (id: string) => `${json(id)}:[`;
+
 /** Each module starts a line with its path, so a position in a browser's stack trace leads to one compiled module. */
 function definitions(graph: Graph, ids: Iterable<string>): string {
   let text = '';
@@ -68,7 +70,7 @@ function definitions(graph: Graph, ids: Iterable<string>): string {
     if (node?.kind !== 'script') continue;
     const links = [node.imports, node.lazyImports, starExports(graph, node)];
     while (links.length > 1 && links.at(-1)?.length === 0) links.pop();
-    text += `${json(id)}:[${node.module.code},${json(links).slice(1)},\n`;
+    text += `${definitionHead(id)}${node.module.code},${json(links).slice(1)},\n`;
   }
   return text;
 }

@@ -1,5 +1,5 @@
 import { analyze } from 'eslint-scope';
-import MagicString from 'magic-string';
+import type MagicString from 'magic-string';
 import { type ExportDefaultDeclaration, type ModuleExportName, type Node, parseSync, visitorKeys } from 'oxc-parser';
 import { type Fault, foundAt, syntaxFault } from '../problems.ts';
 import { isProjectPath } from '../resolve.ts';
@@ -34,7 +34,8 @@ export interface ModuleShape {
 const nameOf = (node: ModuleExportName) => (node.type === 'Identifier' ? node.name : node.value);
 
 /** Rewrites a JavaScript module as a function that can be joined with others without being read again. */
-export function wrapModule(code: string, lineAt: (offset: number) => number): ModuleShape {
+export function wrapModule(output: MagicString, lineAt: (offset: number) => number): ModuleShape {
+  const code = output.original;
   const parsed = parseSync('module.js', code, { sourceType: 'module', range: true, showSemanticErrors: true });
   const faults = parsed.errors.map(({ labels, message }) => syntaxFault(lineAt(foundAt(labels)), message));
   const requests: Request[] = [];
@@ -45,7 +46,6 @@ export function wrapModule(code: string, lineAt: (offset: number) => number): Mo
   const { program } = parsed;
   const survey = surveyModule(program);
   const scopes = analyze(program as never, { ecmaVersion: 2022, sourceType: 'module', childVisitorKeys: visitorKeys });
-  const output = new MagicString(code);
   const imports = new Map<string, Binding>();
   let own = '$m';
   while (code.includes(own)) own += '_';
@@ -138,7 +138,7 @@ export function wrapModule(code: string, lineAt: (offset: number) => number): Mo
   const parameters = [own, ...requests.map((_, index) => own + index)];
   const getters = [...exports].map(([name, binding]) => `[${JSON.stringify(name)}]: () => ${read(binding)}`);
   const head = `${survey.awaitsAtTop ? 'async ' : ''}function* (${parameters}) { ${own}.define({${getters}}); yield;`;
-  return { code: `${head}${output}\n}`, requests, lazyRequests, exports, faults };
+  return { code: output.prepend(head).append('\n}').toString(), requests, lazyRequests, exports, faults };
 }
 
 /** The fixed text that an expression starts with, and whether that is all of it. */
