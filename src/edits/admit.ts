@@ -5,6 +5,7 @@ import { quote } from '../core/text.ts';
 import { findProject, type ProjectKey } from '../projects/find.ts';
 import { editRunning, inTurn } from '../projects/lock.ts';
 import type { Database, Project, Run } from '../store/schema.ts';
+import { budgetRefusal } from './budget.ts';
 import { outcomeOf, readRun } from './runs.ts';
 
 export interface EditRequest {
@@ -58,6 +59,8 @@ export function admitEdit(
           `The model ${quote(request.model)} is not set up here: choose one of ${choices}.`,
         );
       }
+      const overBudget = await budgetRefusal(transaction, project.userId);
+      if (overBudget) throw overBudget;
       const run = await transaction
         .insertInto('runs')
         .values({

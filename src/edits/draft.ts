@@ -1,26 +1,59 @@
 import type { BuildResult } from '../build/types.ts';
-import { changedPaths, type Files, readThrough } from '../core/tree.ts';
+import type { Problem } from '../core/problem.ts';
+import { type Contents, changedPaths, type FileRef, type Files, readThrough } from '../core/tree.ts';
 import { applyChanges, type Revision, usedBy } from '../projects/changes.ts';
 import type { ProjectDeps } from '../projects/deps.ts';
 import type { Draft } from '../projects/draft.ts';
 import { buildRevision } from '../projects/save.ts';
 import { filesOf } from '../projects/versions.ts';
 import type { Project } from '../store/schema.ts';
-import { refuseEnvChanges, withoutEnvValues } from './env-values.ts';
+import { envBlanker, refuseEnvChanges, withoutEnvValues } from './env-values.ts';
 
-export interface RunDraft extends Draft {
-  /** What would land now, or undefined while the files are the same as the project's. */
-  pending(): { revision: Revision; build: BuildResult; changedFiles: string[] } | undefined;
+/** How a draft differs from its project, as JSON. A path with no content is deleted. */
+export interface SavedDraft {
+  files: { path: string; ref?: FileRef }[];
+  fixes: Problem[];
 }
 
-/** A private copy of the project's newest files. Nothing done to it is visible until the run lands it. */
-export async function openDraft({ store, builder }: ProjectDeps, project: Project): Promise<RunDraft> {
+export interface RunDraft extends Draft {
+  /** A copy of a value with the project's `.env` values taken out of its texts. */
+  blank<T>(value: T): T;
+  changedFiles(): string[];
+  revision(): Revision;
+  /** What was put right with no model call. */
+  fixes(): Problem[];
+  saved(): { draft: SavedDraft; contents: Contents };
+}
+
+/**
+ * A private copy of the project's newest files, with what an earlier attempt did to them.
+ * Nothing done to it is visible until the run lands it.
+ */
+export async function openDraft(
+  { store, builder }: ProjectDeps,
+  project: Project,
+  earlier: SavedDraft | undefined,
+  onChange: (paths: string[]) => void,
+): Promise<RunDraft> {
   const base = await filesOf(store, project);
-  let revision: Revision = { tree: base.tree, added: new Map() };
+  const blank = await envBlanker(base);
+  const restored = new Map(base.tree);
+  for (const { path, ref } of earlier?.files ?? []) {
+    if (ref) restored.set(path, ref);
+    else restored.delete(path);
+  }
+  let revision: Revision = { tree: restored, added: new Map() };
   let build: BuildResult | undefined;
+  const fixes = earlier?.fixes ?? [];
   const current = (): Files => ({ tree: revision.tree, read: readThrough(revision.added, store.readBlobs) });
+  const changedFiles = () => changedPaths(base.tree, revision.tree);
 
   return {
+    blank,
+    changedFiles,
+    revision: () => revision,
+    fixes: () => fixes,
+
     async files(version) {
       return withoutEnvValues(version === undefined ? current() : await filesOf(store, project, version));
     },
@@ -29,14 +62,23 @@ export async function openDraft({ store, builder }: ProjectDeps, project: Projec
       refuseEnvChanges(changes);
       const { tree, added } = await applyChanges(current(), changes);
       const next = { tree, added: usedBy(tree, new Map([...revision.added, ...added])) };
-      build = await buildRevision(store, builder, next);
-      revision = next;
-      return build.problems;
+      const built = await buildRevision(store, builder, next);
+      const touched = changedPaths(revision.tree, built.revision.tree);
+      ({ revision, build } = built);
+      fixes.push(...built.fixes);
+      if (touched.length > 0) onChange(touched);
+      return blank({ problems: build.problems, fixes: built.fixes });
     },
 
-    pending() {
-      const changedFiles = changedPaths(base.tree, revision.tree);
-      return build && changedFiles.length > 0 ? { revision, build, changedFiles } : undefined;
+    async built() {
+      const sources = current();
+      build ??= await builder.build({ files: sources.tree, read: sources.read });
+      return { sources, build };
+    },
+
+    saved() {
+      const files = changedFiles().map((path) => ({ path, ref: revision.tree.get(path) }));
+      return { draft: { files, fixes }, contents: revision.added };
     },
   };
 }

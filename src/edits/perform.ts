@@ -1,25 +1,95 @@
+import { log } from '../core/log.ts';
 import type { ModelSettings } from '../core/model-settings.ts';
-import { describeProblem } from '../core/problem.ts';
 import { Refusal } from '../core/refusal.ts';
 import { clip, textOf } from '../core/text.ts';
 import { readOne, sortedEntries } from '../core/tree.ts';
+import { saveThumbnail } from '../hosting/checks.ts';
 import type { ProjectDeps } from '../projects/deps.ts';
 import type { Draft } from '../projects/draft.ts';
 import { saveVersion } from '../projects/save.ts';
 import type { Project, Run } from '../store/schema.ts';
 import { noModel } from './admit.ts';
-import { openDraft } from './draft.ts';
+import { budgetRefusal, spendTokens } from './budget.ts';
+import { openDraft, type RunDraft } from './draft.ts';
+import { type CheckDeps, checkDraft, type Verdict } from './ending-check.ts';
 import { readGuide } from './guide.ts';
-import { endRun, type Outcome } from './runs.ts';
-import type { AgentTool } from './types.ts';
+import { type Journal, openJournal, readCheckpoint } from './journal.ts';
+import { earlierEdits, endRun } from './runs.ts';
+import type { AgentOutcome, AgentTask, AgentTool } from './types.ts';
 
-export interface EditDeps extends ProjectDeps {
+export interface EditDeps extends ProjectDeps, Pick<CheckDeps, 'checker'> {
   model?: ModelSettings;
   /** Handed in from above, because the tools are the public operations. */
   toolsFor(project: Project, draft: Draft, signal: AbortSignal): AgentTool[];
 }
 
-/** One attempt at a run: the model works on a draft, which lands as one version or not at all. */
+interface Attempt {
+  run: Run;
+  project: Project;
+  draft: RunDraft;
+  journal: Journal;
+  /** Of the draft as it was when the model last ended its turn. None while it is the same as the project. */
+  verdict?: Verdict;
+}
+
+async function taskOf(deps: EditDeps, attempt: Attempt, signal: AbortSignal): Promise<AgentTask> {
+  const { run, project, draft, journal } = attempt;
+  const { db } = deps.store;
+  // A running app can show its settings. Files are passed on as they are, since the model must quote them exactly.
+  const guarded = (tool: AgentTool): AgentTool =>
+    tool.name === 'inspect_app' ? { ...tool, call: async (input) => draft.blank(await tool.call(input)) } : tool;
+  return {
+    instruction: run.prompt,
+    projectId: project.id,
+    projectName: project.name,
+    knowledge: project.knowledge,
+    guide: readGuide('overview'),
+    earlierEdits: await earlierEdits(db, project.id),
+    files: sortedEntries(draft.revision().tree).map(([path, { bytes }]) => ({ path, bytes })),
+    async readText(path) {
+      const files = await draft.files();
+      const ref = files.tree.get(path);
+      return ref && textOf(await readOne(files.read, ref.hash));
+    },
+    tools: deps.toolsFor(project, draft, signal).map(guarded),
+    changedFiles: draft.changedFiles,
+    async verify() {
+      attempt.verdict = draft.changedFiles().length > 0 ? await checkDraft(deps, draft, signal) : undefined;
+      if (!attempt.verdict) return [];
+      const { checks, problems } = attempt.verdict;
+      journal.report({ type: 'checks', ...checks, problems });
+      return problems;
+    },
+    report: journal.report,
+    budgetSpent: async () => (await budgetRefusal(db, project.userId))?.message,
+    spend: (tokens) => spendTokens(db, project.userId, tokens),
+    save(state) {
+      const saved = draft.saved();
+      return journal.save({ state, draft: saved.draft }, saved.contents);
+    },
+  };
+}
+
+async function finish({ store }: EditDeps, { run, project, draft, verdict }: Attempt, result: AgentOutcome) {
+  if (!result.ok) return void (await endRun(store.db, run, { ...result, code: 'edit_failed' }));
+  if (!verdict) return void (await endRun(store.db, run, { ...result, version: project.version, changedFiles: [] }));
+
+  const { checks, thumbnail } = verdict;
+  if (checks.build !== 'passed' || checks.browser === 'failed') throw new Error('The agent left a failing draft.');
+  const { build } = await draft.built();
+  const version = project.version + 1;
+  const message = clip(run.prompt.trim().replace(/\s+/g, ' '), 200);
+  await saveVersion(store, project, { revision: draft.revision(), build, message }, async (transaction) => {
+    const ended = await endRun(transaction, run, { ...result, version, changedFiles: draft.changedFiles(), checks });
+    if (!ended) throw new Refusal('conflict', 'The edit was stopped before it could be saved.');
+  });
+  if (!thumbnail) return;
+  await saveThumbnail(store, project.id, version, thumbnail).catch((error) =>
+    log.warn({ err: error, runId: run.id }, 'could not save a thumbnail'),
+  );
+}
+
+/** One attempt at a run, from its last checkpoint: the model works on a draft, which lands as one version or not at all. */
 export async function performRun(deps: EditDeps, run: Run, signal: AbortSignal): Promise<void> {
   const { store, model } = deps;
   if (!model) throw noModel();
@@ -28,43 +98,17 @@ export async function performRun(deps: EditDeps, run: Run, signal: AbortSignal):
     .selectAll()
     .where('id', '=', run.projectId)
     .executeTakeFirstOrThrow();
-  const draft = await openDraft(deps, project);
-  const files = await draft.files();
+  const checkpoint = await readCheckpoint(store.db, run.id);
+  const journal = openJournal(store, run);
+  const draft = await openDraft(deps, project, checkpoint?.draft, (paths) => journal.report({ type: 'files', paths }));
+  const attempt: Attempt = { run, project, draft, journal };
 
   // The model SDK is large, and many installations never call it.
   const { runAgent } = await import('./agent/agent.ts');
-  const result = await runAgent(
-    {
-      instruction: run.prompt,
-      projectName: project.name,
-      knowledge: project.knowledge,
-      guide: readGuide('overview'),
-      files: sortedEntries(files.tree).map(([path, { bytes }]) => ({ path, bytes })),
-      async readText(path) {
-        const ref = files.tree.get(path);
-        return ref && textOf(await readOne(files.read, ref.hash));
-      },
-      tools: deps.toolsFor(project, draft, signal),
-      verify: async () => draft.pending()?.build.problems ?? [],
-    },
-    { model: run.model === 'auto' ? model : { ...model, models: [run.model] }, signal },
-  );
-
-  const pending = draft.pending();
-  if (!result.ok || !pending) {
-    const outcome: Outcome = result.ok
-      ? { ...result, version: project.version, changedFiles: [] }
-      : { ...result, code: 'edit_failed' };
-    await endRun(store.db, run, outcome);
-    return;
-  }
-
-  const { revision, build, changedFiles } = pending;
-  if (!build.site)
-    throw new Error(`The agent left a draft that does not build: ${build.problems.map(describeProblem)}`);
-  const message = clip(run.prompt.trim().replace(/\s+/g, ' '), 200);
-  await saveVersion(store, project, { revision, build, message }, async (transaction) => {
-    const ended = await endRun(transaction, run, { ...result, version: project.version + 1, changedFiles });
-    if (!ended) throw new Refusal('conflict', 'The edit was stopped before it could be saved.');
-  });
+  const result = await runAgent(await taskOf(deps, attempt, signal), {
+    model: run.model === 'auto' ? model : { ...model, models: [run.model] },
+    signal,
+    resumeFrom: checkpoint?.state,
+  }).finally(journal.flush);
+  await finish(deps, attempt, result);
 }

@@ -3,14 +3,30 @@ import { Refusal } from '../core/refusal.ts';
 import { quote } from '../core/text.ts';
 import type { Database, Project, Run } from '../store/schema.ts';
 import type { Store } from '../store/store.ts';
-import type { Usage } from './types.ts';
+import type { Checks, EarlierEdit, Usage } from './types.ts';
 
 export type Outcome =
-  | { ok: true; version: number; summary: string; changedFiles: string[]; usage: Usage }
+  | { ok: true; version: number; summary: string; changedFiles: string[]; usage: Usage; checks?: Checks }
   | { ok: false; code: 'edit_failed' | 'edit_cancelled'; reason: string; usage?: Usage };
 
 export function outcomeOf(run: Run): Outcome | undefined {
   return run.outcome === null ? undefined : JSON.parse(run.outcome);
+}
+
+/** The project's last few edits that succeeded, newest first. */
+export async function earlierEdits(db: Database, projectId: string): Promise<EarlierEdit[]> {
+  const runs = await db
+    .selectFrom('runs')
+    .selectAll()
+    .where('projectId', '=', projectId)
+    .orderBy('startedAt', 'desc')
+    .limit(20)
+    .execute();
+  const succeeded = runs.flatMap((run) => {
+    const outcome = outcomeOf(run);
+    return outcome?.ok ? { instruction: run.prompt, summary: outcome.summary, changedFiles: outcome.changedFiles } : [];
+  });
+  return succeeded.slice(0, 4);
 }
 
 export function readRun(db: Database, id: string): Promise<Run> {
@@ -33,14 +49,18 @@ export async function findRun(db: Database, project: Project, runId: string): Pr
 }
 
 /** Ends a run, unless it has ended or, where `attempt` is given, a later attempt has taken it over. */
-export async function endRun(db: Database, { id, attempt }: { id: string; attempt?: number }, outcome: Outcome) {
+export async function endRun(db: Database, run: { id: string; attempt?: number }, outcome: Outcome): Promise<boolean> {
+  if (!db.isTransaction) return db.transaction().execute((transaction) => endRun(transaction, run, outcome));
+  const { id, attempt } = run;
   let update = db
     .updateTable('runs')
     .set({ status: 'done', outcome: JSON.stringify(outcome), finishedAt: Date.now() })
     .where('id', '=', id)
     .where('status', '=', 'running');
   if (attempt !== undefined) update = update.where('attempt', '=', attempt);
-  return (await update.executeTakeFirst()).numUpdatedRows === 1n;
+  if ((await update.executeTakeFirst()).numUpdatedRows === 0n) return false;
+  await db.deleteFrom('runCheckpoints').where('runId', '=', id).execute();
+  return true;
 }
 
 /** The run once it is done, or as it is when the time is up or the caller has gone. */

@@ -1,5 +1,6 @@
 import type { ModelSettings } from '../core/model-settings.ts';
 import type { Problem } from '../core/problem.ts';
+import type { AgentState } from './agent/state.ts';
 
 /** One of the public file tools, bound to a run's draft. */
 export interface AgentTool {
@@ -10,20 +11,53 @@ export interface AgentTool {
   call(input: unknown): Promise<object>;
 }
 
+/** What the server saw for itself. Nothing in it comes from the model's word. */
+export interface Checks {
+  build: 'passed' | 'failed' | 'not-run';
+  browser: 'passed' | 'failed' | 'not-run';
+  /** Why the browser check was not run. */
+  reason?: string;
+  routes: string[];
+  notChecked: { path: string; reason: string }[];
+  fixes: Problem[];
+}
+
+export type RunEvent =
+  | { type: 'step'; step: number; model: string }
+  | { type: 'text'; text: string }
+  | { type: 'files'; paths: string[] }
+  | ({ type: 'checks'; problems: Problem[] } & Checks);
+
+export interface EarlierEdit {
+  instruction: string;
+  summary: string;
+  changedFiles: string[];
+}
+
 export interface AgentTask {
   instruction: string;
+  projectId: string;
   projectName: string;
   /** The project's standing notes. */
   knowledge: string;
   /** The guide's overview: how to write an app here. */
   guide: string;
-  /** The draft's files as the edit starts. */
+  /** The last few that succeeded, newest first. */
+  earlierEdits: EarlierEdit[];
+  /** The draft's files as the attempt starts. */
   files: { path: string; bytes: number }[];
   /** A text file of the draft, or undefined for a binary one. */
   readText(path: string): Promise<string | undefined>;
   tools: AgentTool[];
   /** What keeps the draft from landing. Empty when it works, or when nothing was changed. */
   verify(): Promise<Problem[]>;
+  changedFiles(): string[];
+  report(event: RunEvent): void;
+  /** The sentence to end with, if the account may ask a model for nothing more. */
+  budgetSpent(): Promise<string | undefined>;
+  spend(tokens: number): Promise<void>;
+  /** Stores the state together with the draft, for a later attempt to go on from. */
+  save(state: AgentState): Promise<void>;
 }
 
 export interface Usage {
@@ -38,6 +72,7 @@ export interface Usage {
 export interface AgentOptions {
   model: ModelSettings;
   signal: AbortSignal;
+  resumeFrom?: AgentState;
 }
 
 /** A failure's `reason` is a sentence with the cause and the next step. */

@@ -14,7 +14,7 @@ import listFiles from './catalogue/list-files.ts';
 import listProjects from './catalogue/list-projects.ts';
 import listTrash from './catalogue/list-trash.ts';
 import listVersions from './catalogue/list-versions.ts';
-import { createPasswordLink, invitePerson, listPeople } from './catalogue/people.ts';
+import { createPasswordLink, invitePerson, listPeople, setTokenBudget } from './catalogue/people.ts';
 import publishProject from './catalogue/publish-project.ts';
 import readFile from './catalogue/read-file.ts';
 import restoreProject from './catalogue/restore-project.ts';
@@ -55,4 +55,5 @@ export const operations = [
   listPeople,
   invitePerson,
   createPasswordLink,
+  setTokenBudget,
 ];

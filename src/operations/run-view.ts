@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Addresses } from '../core/addresses.ts';
+import { browserNotRun } from '../edits/ending-check.ts';
 import { outcomeOf } from '../edits/runs.ts';
 import type { Project, Run } from '../store/schema.ts';
 import { fitting } from './paging.ts';
@@ -23,7 +24,12 @@ export const runView = {
     .object({
       build: z.enum(['passed', 'not-run']),
       browser: z.enum(['passed', 'not-run']),
-      routes: z.array(z.string()),
+      reason: z.string().optional().describe('Why the browser check was not run.'),
+      routes: z.array(z.string()).describe('The addresses that rendered.'),
+      notChecked: z.array(z.object({ path: z.string(), reason: z.string() })),
+      fixes: z
+        .array(z.object({ path: z.string(), line: z.int(), message: z.string() }))
+        .describe('What the server put right with no model call.'),
     })
     .optional(),
   usage: z
@@ -52,17 +58,38 @@ export function viewRun(addresses: Addresses, project: Project, run: Run): z.out
       outcome.code === 'edit_cancelled'
         ? 'The edit is done and was cancelled, so the project is as it was.'
         : `The edit is done and failed, so the project is as it was. ${outcome.reason}`;
-    return { ok: false, ...identity, code: outcome.code, error, usage: outcome.usage };
+    return {
+      ok: false,
+      ...identity,
+      code: outcome.code,
+      error,
+      usage: outcome.usage ?? (run.usage ? JSON.parse(run.usage) : undefined),
+    };
   }
   const { version, summary, changedFiles, usage } = outcome;
-  const message = liveNote(project, version);
+  const changed = changedFiles.length > 0;
+  // A run from before there was a browser check has no record of one.
+  const checks =
+    outcome.checks ??
+    (changed
+      ? browserNotRun('passed', 'The edit is older than the check.')
+      : browserNotRun('not-run', 'No file changed.'));
+  const message = [!changed && 'Nothing changed: the model only answered.', liveNote(project, version)]
+    .filter(Boolean)
+    .join(' ');
   return {
     ok: true,
     ...identity,
     version,
     summary,
     changedFiles: fitting(changedFiles, 15_000),
-    checks: { build: changedFiles.length > 0 ? 'passed' : 'not-run', browser: 'not-run', routes: [] },
+    checks: {
+      ...checks,
+      build: changed ? 'passed' : 'not-run',
+      browser: checks.browser === 'passed' ? 'passed' : 'not-run',
+      notChecked: fitting(checks.notChecked, 4000),
+      fixes: fitting(checks.fixes, 6000),
+    },
     usage,
     previewUrl: addresses.appUrl(project.previewLabel),
     publishedVersion: project.publishedVersion,

@@ -10,6 +10,7 @@ import { quote } from '../core/text.ts';
 import { operations } from '../operations/catalogue.ts';
 import type { Operation, Services } from '../operations/operation.ts';
 import { openApiDocument, takesBody } from './openapi.ts';
+import { runEvents, withRunEvents } from './run-events.ts';
 
 type Env = { Bindings: HttpBindings };
 
@@ -18,7 +19,7 @@ export function createRestRoutes(services: Services, rateLimit: RateLimit): Hono
   const routes = new Hono<Env>();
   let document: string | undefined;
   routes.get('/openapi.json', () => {
-    document ??= JSON.stringify(openApiDocument(services.addresses));
+    document ??= JSON.stringify(withRunEvents(openApiDocument(services.addresses)));
     return jsonResponse(document);
   });
   routes.all('/openapi.json', () => wrongMethod('GET'));
@@ -49,6 +50,13 @@ export function createRestRoutes(services: Services, rateLimit: RateLimit): Hono
     });
     return jsonResponse(JSON.stringify(result), operation.answersWithRun && result.status === 'running' ? 202 : 200);
   }
+
+  routes.all('/projects/:project_id/edits/:run_id/events', async (http) => {
+    if (!['GET', 'HEAD'].includes(http.req.method)) return wrongMethod('GET');
+    const caller = await authenticate(http);
+    await rateLimit(caller.userId);
+    return runEvents(services, caller, http.req.param(), http.req.raw);
+  });
 
   for (const [path, sharing] of Map.groupBy(operations, ({ path }) => path.replace(/\{(\w+)\}/g, ':$1'))) {
     const allow = sharing.map(({ method }) => method).join(', ');

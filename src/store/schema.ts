@@ -116,6 +116,8 @@ export interface Run {
   attempt: number;
   /** JSON, once it is done. */
   outcome: string | null;
+  /** JSON, as of the last checkpoint, over all attempts. */
+  usage: string | null;
   startedAt: Time;
   finishedAt: Time | null;
 }
@@ -138,6 +140,14 @@ export interface Tables extends OAuthTables, CheckTables {
   runs: Run;
   /** The run that answered each `Idempotency-Key`. */
   runKeys: { projectId: string; key: string; runId: string };
+  /** JSON from which the next attempt goes on. It is kept only while its run is running. */
+  runCheckpoints: { runId: string; content: string };
+  /** Numbered from 1 in each run. `data` is JSON. */
+  runEvents: { runId: string; number: number; type: string; data: string };
+  /** The accounts whose budget the owner has set. */
+  tokenBudgets: { userId: string; dailyTokens: number };
+  /** `day` is a UTC date, such as 2030-01-31. */
+  tokenUse: { userId: string; day: string; tokens: number };
 }
 
 /** The database or one of its transactions. On SQLite, using the database inside a transaction waits for ever. */

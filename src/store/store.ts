@@ -17,6 +17,8 @@ type StoreEvents = {
   project: [projectId: string];
   /** A run has ended. */
   [runEnded: `run:${string}`]: [];
+  /** A run has stored more events. */
+  [runWentOn: `progress:${string}`]: [];
 };
 
 export interface Store {

@@ -8,6 +8,7 @@ export const read = (path) => ({ name: 'read_file', input: { path } });
 
 /** A task over `files`, where a file that holds BROKEN is a problem. */
 export function taskOver(files, overrides) {
+  const before = { ...files };
   const tool = (name, call) => ({
     name,
     description: `The ${name} tool.`,
@@ -17,6 +18,8 @@ export function taskOver(files, overrides) {
   return {
     instruction: 'Greet the café.',
     projectName: 'Corner café',
+    projectId: 'corner-cafe',
+    earlierEdits: [],
     knowledge: '',
     guide: 'Apps are written in React.',
     files: Object.entries(files).map(([path, text]) => ({ path, bytes: Buffer.byteLength(text ?? '') })),
@@ -37,6 +40,11 @@ export function taskOver(files, overrides) {
       Object.keys(files)
         .filter((path) => files[path]?.includes('BROKEN'))
         .map((path) => ({ path, line: 1, message: 'BROKEN is not defined.' })),
+    changedFiles: () => Object.keys(files).filter((path) => files[path] !== before[path]),
+    report() {},
+    async budgetSpent() {},
+    async spend() {},
+    async save() {},
     ...overrides,
   };
 }
@@ -47,10 +55,10 @@ export async function setUp(provider, serverOptions) {
   onTestFinished(() => model.close());
   const files = { 'src/App.tsx': 'Hello' };
   const { SETHERION_MODEL: id, SETHERION_MODEL_KEY: key } = model.env;
-  const run = ({ task, settings, limits, signal = new AbortController().signal } = {}) =>
+  const run = ({ task, settings, limits, resumeFrom, signal = new AbortController().signal } = {}) =>
     runAgent(
       taskOver(files, task),
-      { model: { provider, models: [id], key, url: model.url, ...settings }, signal },
+      { model: { provider, models: [id], key, url: model.url, ...settings }, signal, resumeFrom },
       { retryMs: 1, ...limits },
     );
   return { model, requests: model.requests, files, id, key, run };

@@ -1,8 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { modelProviders } from '../../src/core/model-settings.ts';
-import { defaultLimits } from '../../src/edits/agent/limits.ts';
-import { takeStep } from '../../src/edits/agent/step.ts';
-import { read, setUp, taskOver, write } from './harness.js';
+import { read, setUp, write } from './harness.js';
 
 describe.each(modelProviders)('%s', (provider) => {
   test('runs calls in order, then gives the last text and the usage', async () => {
@@ -35,19 +33,16 @@ describe.each(modelProviders)('%s', (provider) => {
     expect(requests[2].signatures).toEqual(['first', 'second']);
   });
 
-  test('goes on from a state that has been through JSON', async () => {
-    const { model, requests, files, id, key } = await setUp(provider);
-    const settings = { provider, models: [id], key, url: model.url };
-    const context = { task: taskOver(files), settings, limits: defaultLimits, signal: new AbortController().signal };
-    const state = { messages: [{ role: 'user', content: 'Read it.' }], usage: { model: id } };
+  test('goes on from every saved state, and asks for no finished step again', async () => {
+    const { model, requests, key, run } = await setUp(provider);
+    const saved = [];
     model.script({ signature: 'signed', text: 'Reading.', calls: [read('src/App.tsx')] });
     model.answer(() => ({ text: 'Done.' }));
-    await takeStep(state, context);
-    const saved = JSON.stringify(state);
-    await takeStep(state, context);
-    expect(await takeStep(JSON.parse(saved), context)).toEqual({ ok: true, summary: 'Done.' });
-    expect(requests[2].body).toEqual(requests[1].body);
-    expect(saved).not.toContain(key);
+    const outcome = await run({ task: { save: async (state) => saved.push(JSON.stringify(state)) } });
+    expect(saved).toHaveLength(3);
+    for (const state of saved) expect(await run({ resumeFrom: JSON.parse(state) })).toEqual(outcome);
+    expect(requests.slice(2).map(({ body }) => body)).toEqual([requests[1].body, requests[1].body]);
+    expect(saved.join()).not.toContain(key);
   });
 
   test('hands back a refusal and an unknown tool as results', async () => {

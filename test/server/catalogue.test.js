@@ -77,6 +77,7 @@ const sessionSamples = {
   disconnect_assistant: newConnection,
   list_people: () => ({}),
   invite_person: () => ({ email: 'invited@example.com' }),
+  set_token_budget: async () => ({ person_id: (await signUpPerson(server)).id, daily_tokens: 5000 }),
   create_password_link: async () => ({ person_id: (await signUpPerson(server)).id }),
 };
 

@@ -31,3 +31,19 @@ export function pausedEdit(model, heading) {
   model.script(change, pause.reply);
   return pause;
 }
+
+/** An edit by these replies, over REST so that a failure has its fields too, and the requests that the model got. */
+export async function editWith(server, app, replies, { prompt = 'Change it.', account = server.owner } = {}) {
+  const before = server.model.requests.length;
+  server.model.script(...replies);
+  const { json: run } = await account.rest('POST', `/projects/${app.id}/edits`, { prompt });
+  return { run, requests: server.model.requests.slice(before) };
+}
+
+/** The events in a stream's text. */
+export const eventsIn = (text) =>
+  [...text.matchAll(/^id: (.+)\nevent: (.+)\ndata: (.+)\n\n/gm)].map(([, id, type, data]) => ({
+    id,
+    type,
+    data: JSON.parse(data),
+  }));

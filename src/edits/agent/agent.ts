@@ -2,7 +2,7 @@ import type { AgentOptions, AgentOutcome, AgentTask } from '../types.ts';
 import { defaultLimits, type Limits } from './limits.ts';
 import { firstMessage } from './prompt.ts';
 import type { AgentState, Ending } from './state.ts';
-import { type StepContext, takeStep } from './step.ts';
+import { actOn, getAnswer, type StepContext } from './step.ts';
 
 const askForLess = 'Ask for a smaller change, or split it into several edits.';
 
@@ -12,17 +12,32 @@ async function firstState(task: AgentTask, [model = '']: string[]): Promise<Agen
     usage: { model, modelCalls: 0, inputTokens: 0, cachedInputTokens: 0, outputTokens: 0 },
     repairs: 0,
     unusableReplies: 0,
+    workedMs: 0,
   };
 }
 
+function limitReached({ usage }: AgentState, { steps, tokens }: Limits): string | undefined {
+  if (usage.modelCalls >= steps) return `${steps} steps`;
+  return usage.inputTokens + usage.outputTokens >= tokens ? `${tokens.toLocaleString('en')} tokens` : undefined;
+}
+
+const unfinished = (limit: string): Ending => ({
+  ok: false,
+  reason: `The model had not finished after ${limit}. ${askForLess}`,
+});
+
+/** Saves after each answer and after what was done about it, so that a later attempt repeats no finished request. */
 async function runSteps(state: AgentState, context: StepContext): Promise<Ending> {
-  const { steps } = context.limits;
-  while (state.usage.modelCalls < steps) {
+  const startedAt = performance.now() - state.workedMs;
+  for (;;) {
     context.signal.throwIfAborted();
-    const ending = await takeStep(state, context);
+    const limit = state.answer ? undefined : limitReached(state, context.limits);
+    if (limit) return unfinished(limit);
+    const ending = await (state.answer ? actOn(state.answer, state, context) : getAnswer(state, context));
     if (ending) return ending;
+    state.workedMs = Math.round(performance.now() - startedAt);
+    await context.task.save(state);
   }
-  return { ok: false, reason: `The model had not finished after ${steps} steps. ${askForLess}` };
 }
 
 /**
@@ -36,9 +51,9 @@ export async function runAgent(
   overrides: Partial<Limits> = {},
 ): Promise<AgentOutcome> {
   const limits = { ...defaultLimits, ...overrides };
-  const deadline = AbortSignal.timeout(limits.totalMs);
+  const state = options.resumeFrom ?? (await firstState(task, options.model.models));
+  const deadline = AbortSignal.timeout(Math.max(0, limits.totalMs - state.workedMs));
   const signal = AbortSignal.any([options.signal, deadline]);
-  const state = await firstState(task, options.model.models);
   try {
     const ending = await runSteps(state, { task, settings: options.model, limits, signal });
     options.signal.throwIfAborted();
@@ -46,7 +61,6 @@ export async function runAgent(
   } catch (error) {
     options.signal.throwIfAborted();
     if (!deadline.aborted) throw error;
-    const reason = `The model had not finished after ${Math.ceil(limits.totalMs / 1000)} seconds. ${askForLess}`;
-    return { ok: false, reason, usage: state.usage };
+    return { ...unfinished(`${Math.ceil(limits.totalMs / 1000)} seconds`), usage: state.usage };
   }
 }

@@ -17,12 +17,19 @@ async function callWithRetries(request: ModelRequest, model: string): Promise<Re
  * The first answer that any model gives, or why none did. It starts with `current`, the model that answered last, so
  * that an edit does not wait at every step for one that is down.
  */
-export async function askModels(request: ModelRequest, current: string): Promise<Reply | { reason: string }> {
+export async function askModels(
+  request: ModelRequest,
+  current: string,
+  canShorten: boolean,
+): Promise<Reply | { reason: string } | 'too-long'> {
   const causes: string[] = [];
   const advice = new Set<string>();
-  for (const model of new Set([current, ...request.settings.models])) {
+  const { models } = request.settings;
+  // The server may have restarted with other models since `current` answered.
+  for (const model of new Set(models.includes(current) ? [current, ...models] : models)) {
     const answer = await callWithRetries(request, model);
     if (!('fault' in answer)) return answer;
+    if (answer.fault.tooLong && canShorten) return 'too-long';
     causes.push(`The model ${model} ${answer.fault.cause}.`);
     advice.add(answer.fault.advice);
   }

@@ -1,17 +1,11 @@
-import {
-  type AssistantModelMessage,
-  type FinishReason,
-  jsonSchema,
-  type LanguageModelUsage,
-  type ModelMessage,
-  streamText,
-} from 'ai';
+import { type AssistantModelMessage, type FinishReason, jsonSchema, type ModelMessage, streamText } from 'ai';
 import type { ModelSettings } from '../../core/model-settings.ts';
-import type { AgentTool } from '../types.ts';
+import type { AgentTask, Usage } from '../types.ts';
 import { brokenOff, type Fault, faultOf, stalled } from './faults.ts';
 import type { Limits } from './limits.ts';
 import { connect } from './providers.ts';
 import type { ToolCall } from './tools.ts';
+import { sizeOf } from './trim.ts';
 
 // The SDK's only switch for this is a global.
 globalThis.AI_SDK_LOG_WARNINGS = false;
@@ -20,7 +14,9 @@ export interface ModelRequest {
   settings: ModelSettings;
   system: string;
   messages: ModelMessage[];
-  tools: AgentTool[];
+  task: AgentTask;
+  /** Counted from 1. */
+  step: number;
   limits: Limits;
   signal: AbortSignal;
 }
@@ -35,7 +31,7 @@ export interface Reply {
   flaw?: Flaw;
   /** The reply as the provider wants it back, reasoning signatures included. */
   message?: AssistantModelMessage;
-  usage: LanguageModelUsage;
+  usage: Omit<Usage, 'model' | 'modelCalls'>;
 }
 
 /** A reply is whole only if the provider says so: a stream that just ends may have lost anything. */
@@ -55,19 +51,36 @@ function messageToKeep(messages: ModelMessage[]): AssistantModelMessage | undefi
   return content.some(({ type }) => type !== 'reasoning') ? { ...message, content } : undefined;
 }
 
-/** One streamed request to one model. It runs no tool, and throws only the signal's reason. */
+/** Anthropic caches a request up to each such mark. The other providers find the shared start themselves. */
+const cached = <Message extends ModelMessage>(message: Message): Message => ({
+  ...message,
+  providerOptions: { ...message.providerOptions, anthropic: { cacheControl: { type: 'ephemeral' } } },
+});
+
+/** For a request whose provider gave no count. */
+const roughTokens = (characters: number) => Math.ceil(characters / 4);
+
+/**
+ * One streamed request to one model, charged to the account even if it is cut short. It runs no tool, and a failure
+ * of the model's is a fault in the result.
+ */
 export async function callModel(request: ModelRequest, model: string): Promise<Reply | { fault: Fault }> {
-  const { settings, signal } = request;
-  const connection = await connect(settings, model);
+  const { settings, signal, task, system, messages } = request;
+  const connection = await connect(settings, model, task.projectId);
+  signal.throwIfAborted();
+  task.report({ type: 'step', step: request.step, model });
+  const sent = sizeOf([system, task.tools, messages]);
+  let received = 0;
+  let counted: number | undefined;
   const attempt = new AbortController();
   const silence = setTimeout(() => attempt.abort(), request.limits.stallMs);
   try {
     const result = streamText({
       ...connection,
-      instructions: request.system,
-      messages: request.messages,
+      instructions: cached({ role: 'system', content: system }),
+      messages: messages.map((message, index) => (index === messages.length - 1 ? cached(message) : message)),
       tools: Object.fromEntries(
-        request.tools.map(({ name, description, inputSchema }) => [
+        task.tools.map(({ name, description, inputSchema }) => [
           name,
           { description, inputSchema: jsonSchema(inputSchema) },
         ]),
@@ -82,8 +95,14 @@ export async function callModel(request: ModelRequest, model: string): Promise<R
     for await (const part of result.stream) {
       silence.refresh();
       if (part.type === 'error') throw part.error;
+      if (part.type === 'text-delta' && part.text) task.report({ type: 'text', text: part.text });
+      if (part.type === 'text-delta' || part.type === 'reasoning-delta') received += part.text.length;
+      if (part.type === 'tool-input-delta') received += part.delta.length;
     }
     const { text, toolCalls, finishReason, rawFinishReason, usage, response } = await result.finalStep;
+    const inputTokens = usage.inputTokens || roughTokens(sent);
+    const outputTokens = usage.outputTokens || roughTokens(received);
+    counted = inputTokens + outputTokens;
     const verdict = verdictOf(finishReason, rawFinishReason);
     if (verdict === 'unfinished') return { fault: brokenOff };
     return {
@@ -96,7 +115,7 @@ export async function callModel(request: ModelRequest, model: string): Promise<R
       })),
       flaw: verdict === 'whole' ? undefined : verdict,
       message: messageToKeep(response.messages),
-      usage,
+      usage: { inputTokens, cachedInputTokens: usage.inputTokenDetails.cacheReadTokens ?? 0, outputTokens },
     };
   } catch (error) {
     signal.throwIfAborted();
@@ -104,5 +123,6 @@ export async function callModel(request: ModelRequest, model: string): Promise<R
   } finally {
     clearTimeout(silence);
     attempt.abort();
+    if (counted || received > 0 || signal.aborted) await task.spend(counted ?? roughTokens(sent + received));
   }
 }

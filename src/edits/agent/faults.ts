@@ -8,6 +8,8 @@ export interface Fault {
   advice: string;
   retryable: boolean;
   retryAfterMs?: number;
+  /** The conversation does not fit the model's context. */
+  tooLong?: true;
 }
 
 const tryLater = 'Try again later, or add another model to SETHERION_MODEL.';
@@ -15,6 +17,10 @@ const checkAddress = 'Check that the service is running at SETHERION_MODEL_URL, 
 
 export const stalled: Fault = { cause: 'stopped answering', advice: tryLater, retryable: true };
 export const brokenOff: Fault = { cause: 'broke off its answer', advice: checkAddress, retryable: true };
+
+/** No status or code for this is shared among providers and local servers, so their wording is all there is. */
+const tooLong =
+  /context[ _](length|window|size|limit)|(prompt|input) (is )?too long|maximum (prompt length|model length)|token count.{0,40}exceeds|tokens.{0,60}must be <=/i;
 
 function adviceFor(status: number, message: string): string {
   // Google answers a wrong key with 400.
@@ -47,6 +53,10 @@ export function faultOf(error: unknown, key: string | undefined): Fault {
   }
   const { statusCode: status, message } = error;
   const said = quote(message, key?.trim());
+  if (status === 413 || (status !== 429 && tooLong.test(`${message} ${isHttp ? error.responseBody : ''}`))) {
+    const advice = 'Give the model a larger context, or change SETHERION_MODEL.';
+    return { cause: `has too small a context for this edit (${said})`, advice, retryable: false, tooLong: true };
+  }
   if (status === undefined) {
     return isHttp
       ? { cause: `could not be reached (${said})`, advice: checkAddress, retryable: true }

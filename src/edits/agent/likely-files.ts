@@ -27,15 +27,20 @@ function pathScore(path: string, instruction: string, wanted: Set<string>): numb
 }
 
 /** The project's files, those whose paths best fit the instruction first. */
-export function rankFiles({ files, instruction }: AgentTask) {
+export function rankFiles({ files, instruction, earlierEdits }: AgentTask) {
+  // "Make it bigger" names no file, and means what was changed last.
+  const [last, ...before] = earlierEdits
+    .map(({ changedFiles }) => new Set(changedFiles))
+    .filter(({ size }) => size > 0);
+  const recency = (path: string) => (last?.has(path) ? 2.5 : Number(before.some((paths) => paths.has(path))));
   const wanted = wordsOf(instruction);
   return files
-    .map((file) => ({ ...file, score: pathScore(file.path, instruction, wanted) }))
+    .map((file) => ({ ...file, score: pathScore(file.path, instruction, wanted) + recency(file.path) }))
     .sort((a, b) => b.score - a.score);
 }
 
 /** The few files that the instruction most likely concerns, each whole, so that a small change needs no reading. */
-export async function likelyFiles(task: AgentTask): Promise<{ path: string; text: string }[]> {
+export async function likelyFiles(task: AgentTask, mostBytes: number): Promise<{ path: string; text: string }[]> {
   const wanted = wordsOf(task.instruction);
   const candidates = rankFiles(task).filter(({ bytes, score }) => bytes <= mostBytesShown && score >= 0);
   const read = await Promise.all(
@@ -51,9 +56,10 @@ export async function likelyFiles(task: AgentTask): Promise<{ path: string; text
     for (const file of holders) file.score += 2 / holders.length;
   }
   const shown = [];
-  let room = mostBytesShown;
-  for (const { path, text, bytes, score } of files.sort((a, b) => b.score - a.score)) {
+  let room = Math.min(mostBytes, mostBytesShown);
+  for (const { path, text, score } of files.sort((a, b) => b.score - a.score)) {
     if (score <= 0 || shown.length === mostFilesShown) break;
+    const bytes = Buffer.byteLength(text);
     if (bytes > room) continue;
     shown.push({ path, text });
     room -= bytes;

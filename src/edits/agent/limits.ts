@@ -2,6 +2,11 @@
 export const defaultLimits = {
   /** Answers from the model. */
   steps: 40,
+  /** Read and written, over all answers. */
+  tokens: 2_000_000,
+  /** Characters of conversation, past which its oldest part is dropped. */
+  room: 400_000,
+  /** Of work: time in which the server was down does not count. */
   totalMs: 15 * 60_000,
   /** Times that a finished turn is handed back with the draft's problems. */
   repairs: 3,

@@ -7,7 +7,11 @@ type Connection = Pick<Parameters<typeof streamText>[0], 'providerOptions' | 'ma
 };
 
 /** The key and address are always given: for a missing one, the SDK would take whatever the shell holds. */
-export async function connect({ provider, key: apiKey = '', url }: ModelSettings, id: string): Promise<Connection> {
+export async function connect(
+  { provider, key: apiKey = '', url }: ModelSettings,
+  id: string,
+  cacheKey: string,
+): Promise<Connection> {
   switch (provider) {
     case 'anthropic': {
       const { createAnthropic } = await import('@ai-sdk/anthropic');
@@ -18,7 +22,7 @@ export async function connect({ provider, key: apiKey = '', url }: ModelSettings
     case 'openai': {
       const { createOpenAI } = await import('@ai-sdk/openai');
       const model = createOpenAI({ apiKey, baseURL: url ?? 'https://api.openai.com/v1' }).responses(id);
-      return { model, providerOptions: { openai: { store: false } } };
+      return { model, providerOptions: { openai: { store: false, promptCacheKey: cacheKey } } };
     }
     case 'google': {
       const { createGoogle } = await import('@ai-sdk/google');

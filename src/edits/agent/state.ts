@@ -1,5 +1,6 @@
 import type { ModelMessage } from 'ai';
 import type { Usage } from '../types.ts';
+import type { ToolCall } from './tools.ts';
 
 /** All that an edit remembers from one step to the next. It is plain JSON, and holds no key. */
 export interface AgentState {
@@ -7,6 +8,14 @@ export interface AgentState {
   usage: Usage;
   repairs: number;
   unusableReplies: number;
+  /** Whether the model was told that code in a reply changes nothing. */
+  reminded?: true;
+  /** The model's last answer, until it has been acted on. */
+  answer?: { text: string; calls: ToolCall[] };
+  /** The characters of conversation that the model takes, once it has refused more. */
+  room?: number;
+  /** Over all attempts, without the time between them. */
+  workedMs: number;
 }
 
 export type Ending = { ok: true; summary: string } | { ok: false; reason: string };

@@ -2,9 +2,15 @@ import { z } from 'zod';
 import * as links from '../../accounts/links.ts';
 import * as people from '../../accounts/people.ts';
 import { Refusal } from '../../core/refusal.ts';
-import { anyText } from '../arguments.ts';
+import { budgetOf, setBudget } from '../../edits/budget.ts';
+import { anyText, wholeNumber } from '../arguments.ts';
 import { defineOperation } from '../operation.ts';
 import { isoTime, timestamp } from '../project-view.ts';
+
+const budgetView = {
+  dailyTokens: z.int().describe('What their edits may use in a UTC day.'),
+  tokensToday: z.int(),
+};
 
 const personView = z.object({
   id: z.string(),
@@ -12,6 +18,7 @@ const personView = z.object({
   role: z.enum(['owner', 'member']),
   createdAt: timestamp,
   hasPassword: z.boolean(),
+  ...budgetView,
 });
 
 const linkView = { url: z.string().describe('Works once.'), expiresAt: timestamp };
@@ -20,17 +27,42 @@ const viewLink = ({ url, expiresAt }: { url: string; expiresAt: number }) => ({ 
 export const listPeople = defineOperation({
   name: 'list_people',
   title: 'List people',
-  description: 'Lists every account, oldest first.',
+  description: 'Lists every account, oldest first, with its token budget and its use today.',
   route: 'GET /people',
   only: 'owner',
   input: {},
   output: { people: z.array(personView) },
   async run(_, { store }) {
-    return {
-      people: (await people.listPeople(store.db)).map(({ id, email, role, createdAt, passwordHash }) => {
-        return { id, email, role, createdAt: new Date(createdAt).toISOString(), hasPassword: passwordHash !== null };
-      }),
-    };
+    const views = (await people.listPeople(store.db)).map(async ({ id, email, role, createdAt, passwordHash }) => {
+      const person = {
+        id,
+        email,
+        role,
+        createdAt: new Date(createdAt).toISOString(),
+        hasPassword: passwordHash !== null,
+      };
+      return { ...person, ...(await budgetOf(store.db, id)) };
+    });
+    return { people: await Promise.all(views) };
+  },
+});
+
+export const setTokenBudget = defineOperation({
+  name: 'set_token_budget',
+  title: 'Set a token budget',
+  description: "Sets the model tokens that an account's edits may use in a UTC day. It holds at once.",
+  route: 'PATCH /people/{person_id}/budget',
+  hints: { idempotent: true },
+  only: 'owner',
+  input: {
+    person_id: z.string().describe('From list_people.'),
+    daily_tokens: wholeNumber(0).describe('0 allows no edits by the model.'),
+  },
+  output: budgetView,
+  async run({ person_id, daily_tokens }, { store }) {
+    const { id } = await people.findPerson(store.db, person_id);
+    await setBudget(store.db, id, daily_tokens);
+    return budgetOf(store.db, id);
   },
 });
 

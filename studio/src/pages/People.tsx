@@ -3,7 +3,7 @@ import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { type Output, useRead, useWrite } from '../api/operations.ts';
 import { ActionDialog } from '../components/ActionDialog.tsx';
-import { EmailField } from '../components/Form.tsx';
+import { EmailField, Field } from '../components/Form.tsx';
 import { List, Row } from '../components/List.tsx';
 import { Loaded } from '../components/Loaded.tsx';
 import { Status } from '../components/Notice.tsx';
@@ -58,7 +58,36 @@ function Invite() {
   );
 }
 
-function Person({ id, email, role, createdAt, hasPassword }: Output<'list_people'>['people'][number]) {
+type PersonView = Output<'list_people'>['people'][number];
+
+function Budget({ id, email, dailyTokens }: PersonView) {
+  return (
+    <ActionDialog
+      trigger={
+        <Button variant="outline" size="sm">
+          Change budget
+        </Button>
+      }
+      title="Change the token budget"
+      description={`What the edits of ${email} may use. The count starts again at 00:00 UTC.`}
+      confirm="Save budget"
+      action={useWrite('set_token_budget')}
+      input={({ tokens }) => ({ person_id: id, daily_tokens: Number(tokens) })}
+    >
+      <Field
+        label="Tokens a day"
+        name="tokens"
+        type="number"
+        min={0}
+        defaultValue={dailyTokens}
+        hint="0 allows no edits by the model."
+      />
+    </ActionDialog>
+  );
+}
+
+function Person(person: PersonView) {
+  const { id, email, role, createdAt, hasPassword, tokensToday, dailyTokens } = person;
   return (
     <Row
       icon={UserRound}
@@ -71,10 +100,12 @@ function Person({ id, email, role, createdAt, hasPassword }: Output<'list_people
       }
       details={
         <>
-          Added <Time at={createdAt} />
+          Added <Time at={createdAt} /> · {tokensToday.toLocaleString()} of {dailyTokens.toLocaleString()} tokens used
+          today
         </>
       }
     >
+      <Budget {...person} />
       <ActionDialog
         trigger={
           <Button variant="outline" size="sm">

@@ -168,6 +168,7 @@ describe('with no model at first', () => {
     expect(model.requests[0].tools.toSorted()).toEqual([
       'change_files',
       'get_guide',
+      'inspect_app',
       'list_files',
       'read_file',
       'search_files',
