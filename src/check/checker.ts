@@ -46,7 +46,9 @@ export function createChecker({ browser: setting, pagesAtOnce = 3, idleSeconds =
       const visit = await visitPage(browser, request);
       return browser.isConnected() ? visit : stopped;
     } catch (error) {
-      if (!closed && !request.signal.aborted) log.warn({ err: error }, 'the browser failed during a check');
+      // The other lines are the browser's whole log.
+      const [cause] = String(error).split('\n');
+      if (!closed && !request.signal.aborted) log.warn({ cause }, 'the browser failed during a check');
       return stopped;
     }
   }

@@ -44,6 +44,6 @@ export function whyNotStarted(path: string, { message }: Error): string {
   if (/No usable sandbox|sandboxing failed|Failed to move to new namespace/i.test(message)) {
     return `The browser ${path} cannot start its sandbox: allow user namespaces, or install the browser's sandbox helper (on Debian, "apt install chromium-sandbox").`;
   }
-  const cause = /\[err\] (.+)/.exec(message)?.[1] ?? message.replace(/^\S+: |\n.*/gs, '');
+  const cause = message.match(/(?<=\[err\] ).+/g)?.at(-1) ?? message.replace(/^\S+: |\n.*/gs, '');
   return `The browser ${path} did not start (${clip(cause, 200)}): ${howToGetBrowser}.`;
 }
