@@ -13,6 +13,8 @@ export interface ProjectFile extends FileRef {
 export interface BuildContext {
   files: Tree;
   problems: Problem[];
+  /** The names of the packages that the app's scripts and stylesheets import. */
+  packages: Set<string>;
   site: Map<string, FileRef>;
   generated: Map<string, Uint8Array>;
   text(file: FileRef): Promise<string>;
@@ -23,7 +25,7 @@ export interface Output extends FileRef {
 }
 
 export function createContext({ files, read }: BuildInput): BuildContext {
-  return { files, problems: [], site: new Map(), generated: new Map(), text: textReader(read) };
+  return { files, problems: [], packages: new Set(), site: new Map(), generated: new Map(), text: textReader(read) };
 }
 
 /** Reads each content once, and everything that is asked for in one turn of the event loop together. */

@@ -25,6 +25,10 @@ export interface Page {
   /** Where added tags go: the end of the head. */
   headEnd: number;
   classes: string[];
+  /** Globals that the page may define: the ids of its elements, and the words of its inline classic scripts. */
+  names: Set<string>;
+  /** It loads scripts that the build does not read, which may define any global. */
+  loadsScripts: boolean;
 }
 
 type Element = DefaultTreeAdapterTypes.Element;
@@ -46,8 +50,28 @@ export function readPage(context: BuildContext, file: ProjectFile): Promise<Page
     const html = await context.text(file);
     const elements = [...elementsOf(parse(html, { sourceCodeLocationInfo: true, scriptingEnabled: false }))];
     const parts = elements.flatMap(partsOf);
-    return { html, parts, headEnd: headEndOf(elements) ?? html.length, classes: scanClasses(html, 'html') };
+    const headEnd = headEndOf(elements) ?? html.length;
+    return { html, parts, headEnd, classes: scanClasses(html, 'html'), ...globalsOf(elements) };
   });
+}
+
+function attributeOf({ attrs }: Element, name: string): string | undefined {
+  return attrs.find((attribute) => attribute.name === name)?.value.trim();
+}
+
+function globalsOf(elements: Element[]): Pick<Page, 'names' | 'loadsScripts'> {
+  const names = new Set(elements.flatMap((element) => attributeOf(element, 'id') ?? []));
+  let loadsScripts = false;
+  for (const script of elements.filter(({ tagName }) => tagName === 'script')) {
+    const [type = '', src] = [attributeOf(script, 'type')?.toLowerCase(), attributeOf(script, 'src')];
+    if (type === 'module') loadsScripts ||= src !== undefined && isExternal(src);
+    if (!/^$|(java|ecma)script$/.test(type)) continue;
+    const [text] = script.childNodes;
+    const code = text && 'value' in text ? text.value : '';
+    loadsScripts ||= src !== undefined || /createElement|document\.write/.test(code);
+    for (const [word] of code.matchAll(/[\p{ID_Continue}$]+/gu)) names.add(word);
+  }
+  return { names, loadsScripts };
 }
 
 function* elementsOf(parent: DefaultTreeAdapterTypes.ParentNode): Generator<Element> {
@@ -67,9 +91,10 @@ function headEndOf(elements: Element[]): number | undefined {
   );
 }
 
-function partsOf({ tagName, attrs, childNodes, sourceCodeLocation: location }: Element): PagePart[] {
+function partsOf(element: Element): PagePart[] {
+  const { tagName, childNodes, sourceCodeLocation: location } = element;
   if (!location) return [];
-  const valueOfAttribute = (name: string) => attrs.find((attribute) => attribute.name === name)?.value.trim();
+  const valueOfAttribute = (name: string) => attributeOf(element, name);
   const part = (kind: PagePart['kind'], value: string, at: NonNullable<Element['sourceCodeLocation']>) => ({
     kind,
     value,

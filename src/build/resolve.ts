@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { unescape as decodeUrl } from 'node:querystring';
 import { isEnvFile } from '../core/env-files.ts';
 import type { Tree } from '../core/tree.ts';
+import { nearestFiles } from './checks/nearest.ts';
 import { type BuildContext, emitHashed, type ProjectFile } from './context.ts';
 
 export const isScript = (path: string) => /\.(m?[jt]s|[jt]sx)$/i.test(path);
@@ -52,20 +53,30 @@ function resolvePath(files: Tree, reference: string, importer: string, spell: (p
     return { kind: 'public', url: `/${named.split('/').map(encodeURIComponent).join('/').replaceAll("'", '%27')}` };
   return {
     kind: 'missing',
-    message: `"${reference}" was not found: the project has no ${named}. Create that file, or correct the path, minding capitals.`,
+    // Made when asked for, since many a missing address is no problem.
+    get message() {
+      const nearest = nearestFiles(named, [...files.keys()]);
+      const hint = nearest.length > 0 ? ` The nearest: ${nearest.join(', ')}.` : '';
+      return `"${reference}" was not found: the project has no ${named}.${hint} Create that file, or correct the path, minding capitals.`;
+    },
   };
 }
 
 const extensions = ['.mjs', '.js', '.mts', '.ts', '.jsx', '.tsx', '.json'];
 
-export function resolveImport(files: Tree, specifier: string, importer: string): Resolution {
-  return resolvePath(files, specifier, importer, (path) => [
+/** The files that an import of this path may mean, in the order in which they are tried. */
+export function spellImport(path: string): string[] {
+  return [
     path,
     path.replace(/\.(m?)js(x?)$/, '.$1ts$2'),
     path.replace(/\.js$/, '.tsx'),
     ...extensions.map((extension) => path + extension),
     ...extensions.map((extension) => posix.join(path, `index${extension}`)),
-  ]);
+  ];
+}
+
+export function resolveImport(files: Tree, specifier: string, importer: string): Resolution {
+  return resolvePath(files, specifier, importer, spellImport);
 }
 
 /** Resolves an address in HTML or CSS, where names are percent-encoded and may end in a query or a fragment. */

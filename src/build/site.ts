@@ -1,6 +1,8 @@
 import { isEnvFile } from '../core/env-files.ts';
 import { assetFolder, isHashedAsset } from './assets.ts';
+import { checkNames } from './checks/undefined-names.ts';
 import { type BuildContext, createContext, emit, emitHashed, outputOf, report } from './context.ts';
+import { findFixes } from './fixes/find.ts';
 import { bundlePackages } from './packages/bundle.ts';
 import { attributeText, type Page, type PagePart, readPage, writePage } from './page.ts';
 import { listProblems } from './problems.ts';
@@ -24,10 +26,12 @@ const pagePath = 'index.html';
 
 export async function buildSite(input: BuildInput, cacheDir: string): Promise<BuildResult> {
   const context = createContext(input);
-  await assembleSite(context, cacheDir);
-  if (context.problems.length > 0) return { problems: listProblems(context.problems) };
+  const graph = await assembleSite(context, cacheDir);
+  const fixes = graph ? await findFixes(context, graph) : [];
+  const offered = fixes.length > 0 ? { fixes } : {};
+  if (context.problems.length > 0) return { problems: listProblems(context.problems), ...offered };
   const files = new Map([...context.site].sort(([a], [b]) => (a < b ? -1 : 1)));
-  return { site: { files, generated: context.generated }, problems: [] };
+  return { site: { files, generated: context.generated }, problems: [], ...offered };
 }
 
 /** Fills the context with the site or its problems. */
@@ -36,6 +40,7 @@ export async function assembleSite(context: BuildContext, cacheDir: string): Pro
   const app = await readApp(context, cacheDir);
   if (!app) return undefined;
   checkImports(context, app.graph);
+  await checkNames(context, app.page, app.graph, cacheDir);
   await buildPage(context, app, cacheDir);
   return app.graph;
 }

@@ -46,12 +46,12 @@ export function openBuilder(options = {}) {
     builder,
     async build(sources) {
       const input = inputOf(sources);
-      const { site, problems } = await builder.build(input);
+      const { site, problems, fixes } = await builder.build(input);
       const served = {};
       for (const [path, { hash }] of site?.files ?? [])
         served[path] = Buffer.from(site.generated.get(hash) ?? input.contents.get(hash));
       const read = [...input.files].filter(([, { hash }]) => input.asked.includes(hash)).map(([path]) => path);
-      return { site, problems, served, read };
+      return { site, problems, fixes, served, read };
     },
     async close() {
       await builder.close();

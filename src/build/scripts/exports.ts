@@ -1,3 +1,4 @@
+import { nearestNames } from '../checks/nearest.ts';
 import type { BuildContext } from '../context.ts';
 import type { PackageUse } from '../packages/bundle.ts';
 import type { Graph, GraphNode, ScriptNode } from './graph.ts';
@@ -87,9 +88,13 @@ export function checkImports(context: BuildContext, graph: Graph): void {
 function missingExport(graph: Graph, target: GraphNode, specifier: string, name: string): string {
   const cause = `"${specifier}" has no ${name === 'default' ? 'default export' : `export named "${name}"`}.`;
   if (target.kind === 'stylesheet') return `${cause} Write import "${specifier}", and use its class names as text.`;
-  if (target.kind === 'package')
-    return `${cause} Import a name that version ${target.source.version} has, or use "import type" for a type.`;
-  const others = [...new Set(namesOf(graph, target.id))].filter((other) => other !== name).slice(0, 8);
+  const names = new Set(namesOf(graph, target.id).filter((other) => other !== name));
+  const nearest = name === 'default' ? [] : nearestNames(name, names);
+  if (target.kind === 'package') {
+    const hint = nearest.length > 0 ? ` The nearest: ${nearest.join(', ')}.` : '';
+    return `${cause}${hint} Import a name that version ${target.source.version} has, or use "import type" for a type.`;
+  }
+  const others = [...new Set([...nearest, ...names])].slice(0, 8);
   return `${cause} Export it from ${target.path}${others.length > 0 ? `, or import one of: ${others.join(', ')}` : ''}.`;
 }
 

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { sha256 } from '../../core/tree.ts';
 import { createCache } from '../cache.ts';
 import { type BuildContext, emitHashed, type ProjectFile, report } from '../context.ts';
+import { correctCase } from '../fixes/letter-case.ts';
 import { listExports, type PackageExports } from '../packages/exports.ts';
 import { findPackage, type PackageImport } from '../packages/installed.ts';
 import type { PagePart } from '../page.ts';
@@ -99,12 +100,21 @@ export async function walkScripts(context: BuildContext, scripts: PagePart[], ca
     return refuse(place, `public${found.url} is served as it is, so it cannot be imported. Move it to src/.`);
   }
 
+  function followPath(specifier: string, place: Place): string | undefined {
+    const found = resolveImport(context.files, specifier, place.path);
+    const id = add(found, place);
+    // Going on to the file that was meant finds its problems and fixes in the same build.
+    const meant = found.kind === 'missing' && correctCase(context.files, specifier, place.path);
+    return meant ? followPath(meant, place) : id;
+  }
+
   function follow(specifier: string, place: Place): string | undefined {
     const query = /\?.*/s.exec(specifier)?.[0];
     if (query) return refuse(place, `"${query}" is not supported in an import. Import the file by its path alone.`);
-    if (isProjectPath(specifier)) return add(resolveImport(context.files, specifier, place.path), place);
+    if (isProjectPath(specifier)) return followPath(specifier, place);
     const source = findPackage(specifier);
     if ('message' in source) return refuse(place, source.message);
+    context.packages.add(source.name);
     if (isStylesheet(specifier)) {
       const sheet = { ...place, text: `@import ${JSON.stringify(specifier)};` };
       nodes.set(specifier, { kind: 'stylesheet', id: specifier, name: posix.basename(specifier), source: sheet });

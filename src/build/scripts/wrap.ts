@@ -1,6 +1,7 @@
 import { analyze } from 'eslint-scope';
 import type MagicString from 'magic-string';
 import { type ExportDefaultDeclaration, type ModuleExportName, type Node, parseSync, visitorKeys } from 'oxc-parser';
+import { type GlobalUse, surveyGlobals } from '../checks/free-names.ts';
 import { type Fault, foundAt, syntaxFault } from '../problems.ts';
 import { isProjectPath } from '../resolve.ts';
 import { surveyModule } from './survey.ts';
@@ -29,6 +30,8 @@ export interface ModuleShape {
   lazyRequests: Request[];
   exports: Map<string, Binding>;
   faults: Fault[];
+  /** Absent when the module could not be parsed. */
+  globals?: GlobalUse;
 }
 
 const nameOf = (node: ModuleExportName) => (node.type === 'Identifier' ? node.name : node.value);
@@ -135,10 +138,12 @@ export function wrapModule(output: MagicString, lineAt: (offset: number) => numb
     faults.push({ line: lineAt(start), message: `${form} is not supported. Import each file by its own path.` });
   if (program.hashbang) output.remove(program.hashbang.start, program.hashbang.end);
 
+  const unbound = scopes.globalScope?.through.map(({ identifier }) => identifier as Node) ?? [];
+  const globals = surveyGlobals(program, unbound, lineAt);
   const parameters = [own, ...requests.map((_, index) => own + index)];
   const getters = [...exports].map(([name, binding]) => `[${JSON.stringify(name)}]: () => ${read(binding)}`);
   const head = `${survey.awaitsAtTop ? 'async ' : ''}function* (${parameters}) { ${own}.define({${getters}}); yield;`;
-  return { code: output.prepend(head).append('\n}').toString(), requests, lazyRequests, exports, faults };
+  return { code: output.prepend(head).append('\n}').toString(), requests, lazyRequests, exports, faults, globals };
 }
 
 /** The fixed text that an expression starts with, and whether that is all of it. */

@@ -85,6 +85,7 @@ export async function gatherSources(context: BuildContext, root: StyleSource): P
   async function addPackageFile(specifier: string, refuse: (message: string) => void): Promise<void> {
     const found = findPackage(specifier);
     if ('message' in found) return refuse(isStylesheet(specifier) ? notFound(specifier) : found.message);
+    context.packages.add(found.name);
     const { text } = await packageFiles(`${specifier} ${found.version}`, () => readPackageFile(found));
     if (text === undefined) refuse(notFound(specifier));
     else sources.texts.set(specifier, text);
