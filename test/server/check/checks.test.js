@@ -71,7 +71,7 @@ test('a page that says a great deal still fits a result', async () => {
 
 test('the editing model inspects its draft, and gets no .env value and no link', async () => {
   const project = await projectWith(appSaying('Old'), { '.env': '\ufeffVITE_KEY="rye+42/é"\r\n' });
-  const content = 'const key = import.meta.env.VITE_KEY;\nconsole.error(key);\nexport default () => <p>Key {key}</p>;';
+  const content = 'const key = "rye+42/é";\nconsole.error(key);\nexport default () => <p>Key {key}</p>;';
   const change = { name: 'change_files', input: { changes: [{ path: 'src/App.tsx', content }] } };
   const { requests } = await editWith(server, project, [
     { calls: [change] },
