@@ -1,13 +1,14 @@
 import type { BuildResult } from '../build/types.ts';
 import type { Problem } from '../core/problem.ts';
 import { type Contents, changedPaths, type FileRef, type Files, readThrough } from '../core/tree.ts';
+import { envBlanker } from '../hosting/env-blanking.ts';
 import { applyChanges, type Revision, usedBy } from '../projects/changes.ts';
 import type { ProjectDeps } from '../projects/deps.ts';
 import type { Draft } from '../projects/draft.ts';
 import { buildRevision } from '../projects/save.ts';
 import { filesOf } from '../projects/versions.ts';
 import type { Project } from '../store/schema.ts';
-import { envBlanker, refuseEnvChanges, withoutEnvValues } from './env-values.ts';
+import { refuseEnvChanges, withoutEnvValues } from './env-values.ts';
 
 /** How a draft differs from its project, as JSON. A path with no content is deleted. */
 export interface SavedDraft {
@@ -16,8 +17,8 @@ export interface SavedDraft {
 }
 
 export interface RunDraft extends Draft {
-  /** A copy of a value with the project's `.env` values taken out of its texts. */
-  blank<T>(value: T): T;
+  /** The same problems with no `.env` value in them, for the model to read. */
+  blank(problems: Problem[]): Problem[];
   changedFiles(): string[];
   revision(): Revision;
   /** What was put right with no model call. */
@@ -36,7 +37,8 @@ export async function openDraft(
   onChange: (paths: string[]) => void,
 ): Promise<RunDraft> {
   const base = await filesOf(store, project);
-  const blank = await envBlanker(base);
+  const hide = await envBlanker(base);
+  const blank = (problems: Problem[]) => problems.map((problem) => ({ ...problem, message: hide(problem.message) }));
   const restored = new Map(base.tree);
   for (const { path, ref } of earlier?.files ?? []) {
     if (ref) restored.set(path, ref);
@@ -67,7 +69,7 @@ export async function openDraft(
       ({ revision, build } = built);
       fixes.push(...built.fixes);
       if (touched.length > 0) onChange(touched);
-      return blank({ problems: build.problems, fixes: built.fixes });
+      return { problems: blank(build.problems), fixes: built.fixes };
     },
 
     async built() {

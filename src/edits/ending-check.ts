@@ -1,9 +1,8 @@
 import type { Problem } from '../core/problem.ts';
 import { checkRoutes } from '../hosting/checks.ts';
+import type { CheckDeps } from '../hosting/inspect.ts';
 import type { RunDraft } from './draft.ts';
 import type { Checks } from './types.ts';
-
-export type CheckDeps = Parameters<typeof checkRoutes>[0];
 
 export interface Verdict {
   checks: Checks;
@@ -31,7 +30,7 @@ export async function checkDraft(deps: CheckDeps, draft: RunDraft, signal: Abort
   const unknown = skipped.map((path) => ({ path, reason: 'No address is known for this route.' }));
   return {
     checks: { build: 'passed', browser, reason, routes, notChecked: [...seen.notChecked, ...unknown], fixes },
-    problems: draft.blank(problems),
+    problems,
     thumbnail,
   };
 }

@@ -4,6 +4,7 @@ import { Refusal } from '../core/refusal.ts';
 import { clip, textOf } from '../core/text.ts';
 import { readOne, sortedEntries } from '../core/tree.ts';
 import { saveThumbnail } from '../hosting/checks.ts';
+import type { CheckDeps } from '../hosting/inspect.ts';
 import type { ProjectDeps } from '../projects/deps.ts';
 import type { Draft } from '../projects/draft.ts';
 import { saveVersion } from '../projects/save.ts';
@@ -11,10 +12,10 @@ import type { Project, Run } from '../store/schema.ts';
 import { noModel } from './admit.ts';
 import { budgetRefusal, spendTokens } from './budget.ts';
 import { openDraft, type RunDraft } from './draft.ts';
-import { type CheckDeps, checkDraft, type Verdict } from './ending-check.ts';
+import { checkDraft, type Verdict } from './ending-check.ts';
 import { readGuide } from './guide.ts';
 import { type Journal, openJournal, readCheckpoint } from './journal.ts';
-import { earlierEdits, endRun } from './runs.ts';
+import { earlierEdits, endRun, type Outcome } from './runs.ts';
 import type { AgentOutcome, AgentTask, AgentTool } from './types.ts';
 
 export interface EditDeps extends ProjectDeps, Pick<CheckDeps, 'checker'> {
@@ -35,9 +36,6 @@ interface Attempt {
 async function taskOf(deps: EditDeps, attempt: Attempt, signal: AbortSignal): Promise<AgentTask> {
   const { run, project, draft, journal } = attempt;
   const { db } = deps.store;
-  // A running app can show its settings. Files are passed on as they are, since the model must quote them exactly.
-  const guarded = (tool: AgentTool): AgentTool =>
-    tool.name === 'inspect_app' ? { ...tool, call: async (input) => draft.blank(await tool.call(input)) } : tool;
   return {
     instruction: run.prompt,
     projectId: project.id,
@@ -51,7 +49,7 @@ async function taskOf(deps: EditDeps, attempt: Attempt, signal: AbortSignal): Pr
       const ref = files.tree.get(path);
       return ref && textOf(await readOne(files.read, ref.hash));
     },
-    tools: deps.toolsFor(project, draft, signal).map(guarded),
+    tools: deps.toolsFor(project, draft, signal),
     changedFiles: draft.changedFiles,
     async verify() {
       attempt.verdict = draft.changedFiles().length > 0 ? await checkDraft(deps, draft, signal) : undefined;
@@ -71,8 +69,13 @@ async function taskOf(deps: EditDeps, attempt: Attempt, signal: AbortSignal): Pr
 }
 
 async function finish({ store }: EditDeps, { run, project, draft, verdict }: Attempt, result: AgentOutcome) {
-  if (!result.ok) return void (await endRun(store.db, run, { ...result, code: 'edit_failed' }));
-  if (!verdict) return void (await endRun(store.db, run, { ...result, version: project.version, changedFiles: [] }));
+  if (!result.ok || !verdict) {
+    const outcome: Outcome = result.ok
+      ? { ...result, version: project.version, changedFiles: [] }
+      : { ...result, code: 'edit_failed' };
+    await endRun(store.db, run, outcome);
+    return;
+  }
 
   const { checks, thumbnail } = verdict;
   if (checks.build !== 'passed' || checks.browser === 'failed') throw new Error('The agent left a failing draft.');

@@ -80,7 +80,7 @@ test('an attempt that has been taken over writes nothing', async () => {
   const { app, runId, checkpoints, release } = await editing();
   const before = await checkpoints();
   await server.db().updateTable('runs').set({ attempt: 2 }).where('id', '=', runId).execute();
-  const waiting = app.call('edit_status', { wait: 5 });
+  const waiting = app.call('edit_status', { wait: 1 });
   release();
   expect(await waiting).toMatchObject({ status: 'running' });
   expect(await checkpoints()).toEqual(before);
