@@ -51,7 +51,13 @@ test.each([
 });
 
 test('whatever stands before it, a statement is found at its line', async () => {
-  const filler = fc.constantFrom('', '// é😀', 'console.log("😀", `\n`);', 'type A = {\n};', 'import {\n} from "./a";');
+  const filler = fc.constantFrom(
+    '',
+    '// é😀',
+    'console.log("😀", `\n`);',
+    'interface A {\n}',
+    'import {\n} from "./a";',
+  );
   const property = fc.asyncProperty(fc.array(filler), fc.constantFrom('\n', '\r\n'), async (lines, end) => {
     const source = [...lines, 'document.marked();', 'console.log(2);'].join('\n');
     const files = app(source.replaceAll('\n', end), { 'src/a.ts': 'console.log(`\n`)' });
