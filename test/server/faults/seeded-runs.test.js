@@ -138,13 +138,5 @@ test.for([
     // A server that failed every edit would keep the promise too.
     expect(endings.filter((ending) => ending === 'landed').length).toBeGreaterThan(count / 4);
     expect(endings).toContain('edit_failed');
-    console.log(
-      'TALLY',
-      Object.entries(Object.groupBy(endings, String)).map(([k, v]) => `${k} ${v.length}`),
-      [...runs.values()]
-        .filter((r) => r.upset && r.plan.upset)
-        .map((r) => r.plan.upset)
-        .join(),
-    );
   },
 );
