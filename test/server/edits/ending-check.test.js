@@ -51,7 +51,7 @@ test('a page that renders nothing is repaired, and the version gets a thumbnail'
 test('a crash that is never repaired lands nothing, and shows the model no .env value', async () => {
   const app = await server.owner.project();
   await app.write({ '.env': 'VITE_PLACE="hunter2 lane"\r\n' });
-  const leak = writing('src/App.tsx', page("throw new Error('At ' + import.meta.env.VITE_PLACE);"));
+  const leak = writing('src/App.tsx', page("throw new Error('At hunter' + (1 + 1) + ' lane');"));
   const inspect = { calls: [{ name: 'inspect_app' }] };
   const { run, requests } = await editWith(server, app, [leak, inspect, ...Array(4).fill(done)]);
   expect(requests[2].lastText).toContain('At <hidden>');
