@@ -39,10 +39,16 @@ async function stateOf(owner, id) {
 }
 
 /** What the preview shows in a browser of the test's own, whatever the server says of it. */
-async function marksShown(owner, id, page) {
-  await page.goto((await owner.call('get_project', { project_id: id })).project.previewUrl);
-  await page.getByRole('heading', { name: 'Marks' }).waitFor();
-  return page.getByRole('listitem').allTextContents();
+async function marksShown(owner, id, context) {
+  // A page is not used twice: after a kill, its late error page would interrupt the next visit.
+  const page = await context.newPage();
+  try {
+    await page.goto((await owner.call('get_project', { project_id: id })).project.previewUrl);
+    await page.getByRole('heading', { name: 'Marks' }).waitFor();
+    return await page.getByRole('listitem').allTextContents();
+  } finally {
+    await page.close();
+  }
 }
 
 async function carryOut(server, projectId, run) {
@@ -74,7 +80,7 @@ async function carryOut(server, projectId, run) {
 
 /** Takes plans from the queue for one project, checks it after each, and gives how each run ended. */
 async function workThrough(queue, { server, runs, browser, check }) {
-  const page = await browser.newPage();
+  const context = await browser.newContext();
   const { id } = await server.use(async (owner) => {
     const project = await owner.project();
     await project.write(appWith([]));
@@ -101,7 +107,7 @@ async function workThrough(queue, { server, runs, browser, check }) {
         sources: appWith(marks),
       });
       expect(result, story).toMatchObject({ version: after.version, checks: { browser: check } });
-      expect(await server.use((owner) => marksShown(owner, id, page)), story).toEqual(marks);
+      expect(await server.use((owner) => marksShown(owner, id, context)), story).toEqual(marks);
       endings.push('landed');
     } else {
       expect(after, story).toEqual(before);
