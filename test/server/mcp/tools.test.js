@@ -40,8 +40,9 @@ describe('tools/list', () => {
     }
   });
 
-  test('marks every GET as read-only, and publishing as idempotent', () => {
-    const gets = operations.filter(({ tool, method }) => tool && method === 'GET').map(({ name }) => name);
+  test('marks every GET and inspect_app as read-only, and publishing as idempotent', () => {
+    const reads = ({ name, tool, method }) => tool && (method === 'GET' || name === 'inspect_app');
+    const gets = operations.filter(reads).map(({ name }) => name);
     expect(tools.filter(({ annotations }) => annotations.readOnlyHint).map(({ name }) => name)).toEqual(gets);
     expect(toolNamed('publish_project').annotations).toMatchObject({ idempotentHint: true, readOnlyHint: false });
   });
