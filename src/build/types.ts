@@ -37,6 +37,8 @@ export interface TouchedRoutes {
   paths: string[];
   /** Touched patterns for which no address is known. */
   skipped: string[];
+  /** Touched addresses for which `paths` had no room. */
+  beyondLimit?: string[];
 }
 
 export interface Builder {

@@ -24,10 +24,13 @@ export async function checkDraft(deps: CheckDeps, draft: RunDraft, signal: Abort
     return { checks, problems: draft.blank(build.problems) };
   }
   const input = { files: sources.tree, read: sources.read };
-  const { paths, skipped } = await deps.builder.routes(input, draft.changedFiles());
+  const { paths, skipped, beyondLimit = [] } = await deps.builder.routes(input, draft.changedFiles());
   const seen = await checkRoutes(deps, { sources, site: build.site }, paths, signal);
   const { browser, reason, routes, problems, thumbnail } = seen;
-  const unknown = skipped.map((path) => ({ path, reason: 'No address is known for this route.' }));
+  const unknown = [
+    ...skipped.map((path) => ({ path, reason: 'No address is known for this route.' })),
+    ...beyondLimit.map((path) => ({ path, reason: 'The edit touched more routes than are loaded.' })),
+  ];
   return {
     checks: { build: 'passed', browser, reason, routes, notChecked: [...seen.notChecked, ...unknown], fixes },
     problems,

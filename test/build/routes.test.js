@@ -84,6 +84,9 @@ test('of many pages behind an index file, the changed one comes first and eight 
     },
   );
   expect((await routes(files, 'src/P17.tsx')).paths).toEqual(['/', '/P17']);
+  const every = await routes(files, ...names.map((name) => `src/${name}.tsx`));
+  expect(every.paths).toHaveLength(21);
+  expect((await routes(files, 'src/main.tsx')).beyondLimit).toHaveLength(13);
   expect((await routes(files, 'src/main.tsx', 'src/P17.tsx')).paths).toEqual(
     ['', 'P17', ...names.slice(0, 6)].map((name) => `/${name}`),
   );

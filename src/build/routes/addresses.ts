@@ -10,7 +10,8 @@ export interface RankedRoute {
   rank: number;
 }
 
-const mostPaths = 8;
+/** Each costs a page load, so there is more room for pages whose own file changed. */
+const mostPaths = { changed: 24, touched: 8 };
 
 export async function addressRoutes(routes: RankedRoute[], outlines: Outline[]): Promise<TouchedRoutes> {
   // Loaded here so that a worker which only builds never pays for it.
@@ -30,6 +31,7 @@ export async function addressRoutes(routes: RankedRoute[], outlines: Outline[]):
   const prefix = outlines.some(({ hashRouter }) => hashRouter) ? '/#' : '';
   const paths = new Set(['/']);
   const skipped = new Set<string>();
+  const beyondLimit = new Set<string>();
   for (const { pattern, computed, rank } of routes
     .filter(({ rank }) => rank < Infinity)
     .sort((a, b) => a.rank - b.rank)) {
@@ -39,8 +41,9 @@ export async function addressRoutes(routes: RankedRoute[], outlines: Outline[]):
     if (address === undefined) skipped.add(pattern);
     else {
       const path = posix.join('/', basename, address);
-      if (path !== '/' && paths.size < mostPaths) paths.add(prefix + path);
+      if (path === '/' || paths.has(prefix + path)) continue;
+      (paths.size < (rank === 0 ? mostPaths.changed : mostPaths.touched) ? paths : beyondLimit).add(prefix + path);
     }
   }
-  return { paths: [...paths], skipped: [...skipped] };
+  return { paths: [...paths], skipped: [...skipped], ...(beyondLimit.size > 0 && { beyondLimit: [...beyondLimit] }) };
 }

@@ -70,12 +70,12 @@ function rankRoutes(graph: Graph, outlined: Map<string, Outline>, changedFiles: 
     for (const { route } of fresh) listed.add(route);
     for (const { table, route } of fresh) {
       const { nearest, tables } = reach(modulesOf(table, route));
+      const rank = Math.min(nearest, around + oneLevelOut, changed.has(table.id) ? oneLevelOut : Infinity);
       if (route.computedPath !== undefined) {
-        ranked.push({ pattern: route.computedPath, computed: true, rank: nearest });
+        ranked.push({ pattern: route.computedPath, computed: true, rank });
         continue;
       }
       const pattern = joinPattern(base, route.path);
-      const rank = Math.min(nearest, around + oneLevelOut, changed.has(table.id) ? oneLevelOut : Infinity);
       const before = ranked.length;
       visit([...route.routes.map((child) => ({ table, route: child })), ...routesIn(tables)], pattern, rank);
       if (ranked.length === before) ranked.push({ pattern, rank });

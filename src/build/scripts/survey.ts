@@ -60,6 +60,8 @@ export function surveyModule(program: Program): Survey {
       if (!computed && object.type === 'Identifier' && property.type === 'Identifier')
         survey.members.set(object.start, property.name);
     },
+    // The scope analyser does not know this node, and would take its key for a variable.
+    AccessorProperty: (node) => void Object.assign(node, { type: 'PropertyDefinition' }),
     ExportSpecifier: ({ local }) => void survey.exported.add(local.start),
     ImportExpression: (node) => void survey.lazyImports.push(node),
     MetaProperty(node) {

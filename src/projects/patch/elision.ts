@@ -39,8 +39,29 @@ function* placeholders(path: string, text: string): Generator<{ line: string; is
   }
 }
 
+/** A comment in any words that is the last thing in a file or a block, after a line of code. */
+const closingComment =
+  /^[ \t]*(\S.*[^{\s])\s*\n[ \t]*((?:\/\/|\{?\/\*|<!--|# ).*?)\r?$(?=\s*(?:[)\]}]|<\/|(?![\s\S])))/gm;
+
+/** A long file of which only a copied part is left, ending in a new comment, was cut off whatever the comment says. */
+function cutOffAt(before: string, after: string): string | undefined {
+  if (before.length < 2000 || after.length > before.length / 2 || after.length > 20_000) return undefined;
+  return after
+    .matchAll(closingComment)
+    .find(([, code = '', comment = '']) => before.includes(code) && !before.includes(comment))?.[2];
+}
+
+function elided(path: string, field: string, line: string): Refusal {
+  return new Refusal(
+    'change_refused',
+    `In ${quote(path)}, ${field} is shorter than what it replaces and has ${quote(line)} in place of code, which would be lost: write that code out, or change only what differs with find and replace. To really delete it, leave the comment out.`,
+  );
+}
+
 /** Refuses text that is shorter than what it replaces, and has a new comment standing in for the difference. */
 export function refuseElision(path: string, field: 'content' | 'replace', before: string, after: string): void {
+  const cutOff = isProse(path) ? undefined : cutOffAt(before, after);
+  if (cutOff) throw elided(path, field, cutOff);
   const suspects = [...placeholders(path, after)];
   if (suspects.length === 0) return;
   const count = (text: string) => linesOf(text).reduce((sum) => sum + 1, 0);
@@ -53,9 +74,5 @@ export function refuseElision(path: string, field: 'content' | 'replace', before
   const elision = suspects.find(
     ({ line, isCertain, next }) => !oldLines.has(line) && (isCertain || oldLines.has(next)),
   );
-  if (!elision) return;
-  throw new Refusal(
-    'change_refused',
-    `In ${quote(path)}, ${field} is shorter than what it replaces and has ${quote(elision.line)} in place of code, which would be lost: write that code out, or change only what differs with find and replace. To really delete it, leave the comment out.`,
-  );
+  if (elision) throw elided(path, field, elision.line);
 }

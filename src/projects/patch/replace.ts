@@ -25,9 +25,26 @@ export function replaceOnce(path: string, file: string, givenFind: string, given
   }
   if (!splice) throw refuse(explainMiss(forms, find, replacement));
 
+  if (isAppliedAlready(text, splice, replacement)) {
+    throw refuse(`the replacement is there already, on line ${lineNumbers[0]}: leave this change out.`);
+  }
+
   refuseElision(path, 'replace', text.slice(splice.start, splice.end), replacement);
   const mark = file.slice(0, file.length - text.length);
   return mark + text.slice(0, splice.start) + textFor(text, splice, find, replacement) + text.slice(splice.end);
+}
+
+/** A replacement that contains `find` still matches when it is sent again, and would turn `a = 10` into `a = 100`. */
+function isAppliedAlready(text: string, { start, end }: Splice, replacement: string): boolean {
+  const plain = (part: string) => part.replaceAll('\r', '');
+  const [matched, wanted] = [plain(text.slice(start, end)), plain(replacement)];
+  const lead = wanted.indexOf(matched);
+  if (lead === -1 || wanted.trim() === matched.trim()) return false;
+  const reach = 2 * wanted.length;
+  return (
+    plain(text.slice(Math.max(0, start - reach), start)).endsWith(wanted.slice(0, lead)) &&
+    plain(text.slice(start, start + reach)).startsWith(wanted.slice(lead))
+  );
 }
 
 function explainMiss(forms: Searched, find: string, replacement: string): string {

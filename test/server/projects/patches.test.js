@@ -190,3 +190,20 @@ test('a certain fix is saved in the same version, and reported', async () => {
   expect(result).toMatchObject({ version: 2, working: true, fixes: [{ path: 'package.json' }] });
   expect(JSON.parse(await readText(app, 'package.json')).dependencies).toHaveProperty('clsx', clsx);
 });
+
+test.each([
+  ['const a = 10;\n', 'const a = 1', 'const a = 10'],
+  ["import a from 'a';\r\nimport b from 'b';\r\n", "import a from 'a';", "import a from 'a';\nimport b from 'b';"],
+])('a change that is sent again is refused, although find still matches: %j', async (before, find, replace) => {
+  expect(await refused(before, { find, replace })).toContain('there already');
+});
+
+test.each([
+  '// keep the other functions as they are',
+  '// le reste ne change pas',
+  '// el resto igual',
+  '// 其余部分不变',
+])('a file cut off at %s is refused', async (comment) => {
+  const lines = Array.from({ length: 200 }, (_, index) => `export const value${index} = ${index};\n`);
+  expect(await refused(lines.join(''), { content: `${lines.slice(0, 20).join('')}${comment}\n` })).toContain(comment);
+});
