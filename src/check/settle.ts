@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
-import type { Gate } from './gate.ts';
 import { type PageState, readState } from './in-page.ts';
 
 export const hangSeconds = 6;
 
 /** In milliseconds. */
-const patience = { poll: 40, quiet: 120, forTimers: 2000, forContent: 4000, forLoading: 15_000 };
+const patience = { poll: 40, quiet: 120, forTimers: 2000, forSplash: 3500, forContent: 4000, forLoading: 15_000 };
 
 /** A starved machine gets a number of looks at the page, as well as time. */
 const leastLooksAtBlank = 25;
@@ -21,7 +20,11 @@ export function unlessHung<T>(work: Promise<T>): Promise<T> {
 }
 
 /** Waits until the page has come to rest, or has had its time to show something. Undefined if it never loaded. */
-export async function settle(page: Page, gate: Gate, hasFailed: () => boolean): Promise<PageState | undefined> {
+export async function settle(
+  page: Page,
+  busyAt: () => number,
+  hasFailed: () => boolean,
+): Promise<PageState | undefined> {
   const startedAt = performance.now();
   let loadedAt: number | undefined;
   let activeAt = startedAt;
@@ -39,9 +42,11 @@ export async function settle(page: Page, gate: Gate, hasFailed: () => boolean): 
       loadedAt ??= now;
       const waited = now - loadedAt;
       const failed = hasFailed() || state.errorScreen !== undefined;
-      if (!failed && (!state.shown || (state.waiting && waited < patience.forTimers))) activeAt = now;
-      if (now - Math.max(activeAt, loadedAt, gate.busyAt()) >= patience.quiet) return state;
-      const isFetching = now - gate.busyAt() < patience.quiet;
+      const expectsMore =
+        (state.waiting && waited < patience.forTimers) || (state.splash && waited < patience.forSplash);
+      if (!failed && (!state.shown || expectsMore)) activeAt = now;
+      if (now - Math.max(activeAt, loadedAt, busyAt()) >= patience.quiet) return state;
+      const isFetching = now - busyAt() < patience.quiet;
       const hadItsChance = state.shown || (++looks > leastLooksAtBlank && !isFetching);
       if (waited > patience.forContent && hadItsChance) return state;
     } else loadedAt = undefined;

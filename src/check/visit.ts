@@ -5,6 +5,7 @@ import { Hang, hangSeconds, settle, unlessHung } from './settle.ts';
 import { takeStep } from './steps.ts';
 import type { Visit, VisitRequest } from './types.ts';
 import { type Watch, watch } from './watch.ts';
+import { readsWindowMember } from './window-member.ts';
 
 const screens = {
   desktop: { viewport: { width: 1280, height: 800 } },
@@ -32,7 +33,7 @@ export async function visitPage(browser: Browser, request: VisitRequest): Promis
     const page = await context.newPage();
     context.on('page', (popup) => popup.close().catch(() => {}));
     context.on('dialog', (dialog) => dialog.accept().catch(() => {}));
-    return await explore(page, gate, await watch(page, gate.origin), request);
+    return await explore(page, gate, await watch(page, gate), request);
   } finally {
     request.signal.removeEventListener('abort', leave);
     gate.close();
@@ -41,10 +42,10 @@ export async function visitPage(browser: Browser, request: VisitRequest): Promis
 }
 
 async function explore(page: Page, gate: Gate, watched: Watch, request: VisitRequest): Promise<Visit> {
-  const { faults, seen } = watched;
+  const { faults, seen, missed } = watched;
   const asked = new URL(gate.origin + request.path);
-  const rest = () => settle(page, gate, () => faults.length > 0 || Boolean(seen.excuse ?? seen.leftFor));
-  const address = () => seen.leftFor ?? page.url().replace(gate.origin, '');
+  const rest = () => settle(page, watched.busyAt, () => faults.length > 0 || Boolean(seen.excuse ?? missed.leftFor));
+  const address = () => missed.leftFor ?? page.url().replace(gate.origin, '');
   const visit: Partial<Visit> = {};
 
   try {
@@ -53,7 +54,7 @@ async function explore(page: Page, gate: Gate, watched: Watch, request: VisitReq
     });
     if (!opened) return { faults, consoleErrors: [], finalPath: request.path, notChecked: 'It is not a page.' };
     let state = await rest();
-    if (seen.leftFor || routeOf(new URL(page.url())) !== routeOf(asked)) {
+    if (missed.leftFor || routeOf(new URL(page.url())) !== routeOf(asked)) {
       visit.notChecked = `It redirected to ${address()}.`;
     }
     for (const [index, step] of (request.steps ?? []).entries()) {
@@ -64,7 +65,9 @@ async function explore(page: Page, gate: Gate, watched: Watch, request: VisitReq
       }
       state = await rest();
     }
-    if (!seen.leftFor) {
+    if (!missed.leftFor) {
+      if (state?.errorScreen) addErrorScreen(state.errorScreen, watched);
+      await excuseMissingGlobals(watched, gate, request);
       const doubt = judge(state, watched);
       visit.notChecked ??= doubt;
     }
@@ -85,12 +88,32 @@ function routeOf({ pathname, hash }: URL): string {
   return (pathname + (/^#\/[^?]+/.exec(hash)?.[0] ?? '')).replace(/\/$/, '');
 }
 
+/** The router's screen repeats a render crash, and is the only sign of a loader's. */
+function addErrorScreen({ message, stack }: NonNullable<PageState['errorScreen']>, { faults, addError }: Watch): void {
+  const same = faults.find((fault) => fault.message.endsWith(message));
+  if (same) same.message = message;
+  else addError(message, 'caught', stack);
+}
+
+/** Takes back the faults that a script from another site would have prevented. */
+async function excuseMissingGlobals({ faults, seen, missed }: Watch, { origin }: Gate, { handle }: VisitRequest) {
+  const [script] = missed.scripts;
+  if (!script) return;
+  for (const fault of [...faults]) {
+    if (!(await readsWindowMember(fault, origin, handle))) continue;
+    faults.splice(faults.indexOf(fault), 1);
+    seen.excuse ??= new URL(script).host;
+  }
+}
+
 /** Adds the faults that only the page's last state shows. Returns why there is no verdict, if there is none. */
-function judge(state: PageState | undefined, { faults, seen, missed, addError }: Watch): string | undefined {
-  if (state?.errorScreen) addError(state.errorScreen.message, state.errorScreen.stack);
+function judge(state: PageState | undefined, { faults, seen, missed }: Watch): string | undefined {
   if (faults.length > 0) return undefined;
-  const needed = seen.excuse ?? (state?.shown ? undefined : (missed.data ?? missed.script));
+  const script = missed.scripts.find((url) => !state?.optionalScripts.includes(url));
+  const needed = seen.excuse ?? (state?.shown ? undefined : (missed.data ?? (script && new URL(script).host)));
   if (needed) return `It needs ${needed}, and the checking browser has no network.`;
+  if (state?.onlyLayout)
+    return 'Only the layout rendered: look for a missing <Outlet />, or a page that returns nothing.';
   if (!state) faults.push({ message: 'The page never finishes loading: look for a loop of reloads.', frames: [] });
   else if (!state.shown) {
     faults.push({ message: 'The page is blank: make sure that a route matches and renders something.', frames: [] });

@@ -1,5 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
+import type { Gate } from './gate.ts';
+import { caughtMark } from './in-page.ts';
+import { watchOutside } from './outside.ts';
 import type { Fault, Frame } from './types.ts';
 
 /** The part of the DevTools protocol's remote object that is read here. */
@@ -14,7 +17,8 @@ const mostEntries = 50;
 
 const networkError = /Failed to fetch|Network ?Error|Failed to load|WebSocket|no supported source|^(Progress)?Event\b/i;
 const missingData = /Cannot (read propert|destructure|convert undefined)|is not iterable/;
-const missingLibrary = /is not (defined|a function|a constructor)/;
+const missingLibrary = /is not defined/;
+const slipInCode = /^(Type|Reference|Range|Syntax)Error|Minified React error/;
 
 function textOf({ value, description, subtype, preview }: Remote): string {
   if (!preview || subtype === 'error') return description ?? String(value);
@@ -24,15 +28,15 @@ function textOf({ value, description, subtype, preview }: Remote): string {
 export type Watch = Awaited<ReturnType<typeof watch>>;
 
 /** Records what goes wrong in a page, and keeps apart what the shut network explains. */
-export async function watch(page: Page, origin: string) {
+export async function watch(page: Page, gate: Gate) {
+  const { origin } = gate;
+  const session = await page.context().newCDPSession(page);
+  const { missed, busyAt } = await watchOutside(page, session, gate);
   const faults: Fault[] = [];
   const consoleErrors = new Set<string>();
-  /** An address that the page wanted and could not have, for each kind of thing. */
-  const missed: { script?: string; data?: string; anything?: string } = {};
   const scripts = new Map<string, string>();
-  const seen: { excuse?: string; leftFor?: string; crashed?: true } = {};
+  const seen: { excuse?: string; crashed?: true } = {};
 
-  const isOutside = (url: string) => /^(http|ws)s?:/.test(url) && !url.startsWith(`${origin}/`);
   const withoutStack = (text: string) => text.replace(/\n +at .*/g, '').replaceAll(origin, '');
 
   function frameAt(url: string | undefined, line: number, column: number): Frame[] {
@@ -40,12 +44,15 @@ export async function watch(page: Page, origin: string) {
     return [{ path: new URL(url).pathname.slice(1), line, column }];
   }
 
-  function addError(text: string, stack = text, thrownAt: Frame[] = []): void {
+  function addError(text: string, how: 'thrown' | 'rejected' | 'caught', stack = text, thrownAt: Frame[] = []): void {
     const message = withoutStack(text);
+    const script = missed.scripts[0] && new URL(missed.scripts[0]).host;
+    // An app may answer a failed request with an error in its own words.
+    const mayBeRethrown = how === 'rejected' || (how === 'caught' && !slipInCode.test(message));
     const excuse =
-      (networkError.test(message) && (missed.data ?? missed.script ?? missed.anything)) ||
-      (missingData.test(message) && (missed.data ?? missed.script)) ||
-      (missingLibrary.test(message) && missed.script);
+      (networkError.test(message) && (missed.data ?? script ?? missed.anything)) ||
+      ((mayBeRethrown || missingData.test(message)) && missed.data) ||
+      (missingLibrary.test(message) && script);
     if (excuse) seen.excuse ??= excuse;
     if (excuse || faults.length >= mostEntries || faults.some((fault) => fault.message === message)) return;
     const frames = [...stack.matchAll(/^ +at .*?(http:\/\/\S+):(\d+):(\d+)\)?$/gm)].flatMap(([, url, line, column]) =>
@@ -58,33 +65,26 @@ export async function watch(page: Page, origin: string) {
     if (consoleErrors.size < mostEntries) consoleErrors.add(withoutStack(text));
   }
 
-  function addMissed(url: string, type: string): void {
-    const { host } = new URL(url);
-    missed.anything ??= host;
-    if (type === 'script') missed.script ??= host;
-    if (['fetch', 'xhr', 'eventsource', 'websocket'].includes(type)) missed.data ??= host;
-  }
-
   page.on('crash', () => {
     seen.crashed = true;
-  });
-  page.on('websocket', (socket) => addMissed(socket.url(), 'websocket'));
-  page.on('request', (request) => {
-    if (!isOutside(request.url())) return;
-    addMissed(request.url(), request.resourceType());
-    if (request.isNavigationRequest() && request.frame() === page.mainFrame()) seen.leftFor = request.url();
   });
   page.on('response', (response) => {
     if (response.status() < 400 || response.url().endsWith('/favicon.ico')) return;
     addConsoleError(`${response.url()} answered ${response.status()}.`);
   });
 
-  const session = await page.context().newCDPSession(page);
   session.on('Debugger.scriptParsed', ({ scriptId, url }) => url && scripts.set(scriptId, url));
   session.on('Runtime.exceptionThrown', ({ exceptionDetails: { exception, text, url, lineNumber, columnNumber } }) =>
-    addError(exception ? textOf(exception) : text, undefined, frameAt(url, lineNumber + 1, columnNumber + 1)),
+    addError(
+      exception ? textOf(exception) : text,
+      text.includes('(in promise)') ? 'rejected' : 'thrown',
+      undefined,
+      frameAt(url, lineNumber + 1, columnNumber + 1),
+    ),
   );
   session.on('Runtime.consoleAPICalled', ({ type, args }) => {
+    const [mark, error] = args;
+    if (mark?.value === caughtMark && error) addError(textOf(error), 'caught');
     if (type === 'error') addConsoleError(args.map(textOf).join(' '));
   });
   // A page that is looping can no longer turn the debugger on, so it is on from the start, deaf to `debugger`.
@@ -98,6 +98,7 @@ export async function watch(page: Page, origin: string) {
     faults,
     consoleErrors,
     missed,
+    busyAt,
     seen,
     addError,
     session,

@@ -30,12 +30,19 @@ function visit(html, script = '', { using = checker, files = {}, ...options } = 
 }
 
 const elsewhere = 'http://elsewhere.localhost';
+const analytics = `<script async src="${elsewhere}/count.js"></script>`;
 
 test.concurrent.each([
   ['a thrown error', 'Hi', '\nthrow new Error("Burnt")', /Burnt/, 2],
   ['a rejection', 'Hi', 'Promise.reject(new Error("Sour"))', /Sour/, 1],
   ['an error in a short timer', 'Hi', 'setTimeout(() => null.x, 500)', /TypeError/, 1],
   ['an error beside a shut network', 'Hi', `fetch("${elsewhere}").catch(() => {}); cake()`, /cake/, 1],
+  ['an error beside a missed script', `Hi${analytics}`, '({}).map()', /map is not a function/, 1],
+  ['a missing item beside a missed script', `Hi${analytics}`, '[][0].name', /name/, 1],
+  ['an error before a request fails', 'Hi', `fetch("${elsewhere}").catch(() => {}); [][0].name`, /name/, 1],
+  ['a crash behind a splash screen', 'Loading', 'setTimeout(() => null.x, 2500)', /TypeError/, 1],
+  ['a blank page beside an async script', analytics, '', /blank/],
+  ['a transparent page', '<div style="opacity: 0"><p>Hi</p></div>', '', /blank/],
   ['an endless loop', 'Hi', '\n\nfor (let i = 0; ; i++);', /endless loop/, 3],
   ['a blank page', '<div style="height: 100vh; background: red"></div><p hidden>Hi</p>', '', /blank/],
 ])('%s is a fault', async (_, html, script, message, line) => {
@@ -48,7 +55,7 @@ test.concurrent.each([
   ['shows late', 'setTimeout(() => document.body.append("Hi"), 2000)'],
   ['opens dialogs', 'alert(1); if (confirm(2)) document.body.append("Hi")'],
   ['has a debugger statement', 'debugger; document.body.append("Hi")'],
-  ['logs an error', 'console.error("Oh"); document.body.append("Hi")'],
+  ['logs an error', 'console.error(new Error("Oh")); document.body.append("Hi")'],
   ['needs a secure origin', 'crypto.randomUUID(); document.body.append("Hi")'],
 ])('a page that %s passes', async (_, script) => {
   expect(await visit('', script)).toMatchObject({
@@ -62,6 +69,12 @@ test.concurrent.each([
   ['an uncaught fetch', 'Hi', `await fetch("${elsewhere}")`, /no network/],
   ['missing data', 'Hi', `(await fetch("${elsewhere}").catch(() => null)).items`, /no network/],
   ['a missing library', `Hi<script src="${elsewhere}/map.js"></script>`, 'Leaflet.map()', /no network/],
+  ['a missing window member', `Hi${analytics}`, 'window.google.maps.load()', /no network/],
+  ['a missing window member by another name', `Hi${analytics}`, 'const L = window.L; L.map()', /no network/],
+  ['a missing window function', `Hi${analytics}`, 'window.gtag()', /no network/],
+  ['a blank page that waits for a script', `<script src="${elsewhere}/app.js"></script>`, '', /no network/],
+  ['a rethrown failure', 'Hi', `fetch("${elsewhere}").catch(() => { throw new Error("No weather") })`, /no network/],
+  ['a bare layout', '<header>Cafe</header><nav>Menu</nav><main></main><footer>Bye</footer>', '', /Only the layout/],
   ['a redirect', 'Hi', 'history.replaceState(null, "", "/sign-in")', /redirected to \/sign-in/],
   ['leaving the app', 'Hi', `location = "${elsewhere}/"`, /redirected to http:\/\/elsewhere/],
 ])('%s is not checked', async (_, html, script, reason) => {

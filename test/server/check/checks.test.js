@@ -62,6 +62,21 @@ test('a crash behind the router’s error screen has its source line, and only f
   expect(await project.refused('publish_project', { force: true })).toContain('does not build');
 });
 
+test('a first render that crashes is a problem, despite an error boundary and a failed request', async () => {
+  const project = await projectWith(`import { Component } from 'react';
+    fetch('http://elsewhere.localhost/').catch(() => {});
+    const Menu = () => <h1>{[][0].name}</h1>;
+    class Boundary extends Component {
+      state = { failed: false };
+      static getDerivedStateFromError = () => ({ failed: true });
+      render() { return this.state.failed ? <p>Sorry</p> : this.props.children; }
+    }
+    export default () => <Boundary><Menu /></Boundary>;`);
+  expect((await project.call('inspect_app')).problems).toEqual([
+    { path: 'src/App.tsx', line: 3, message: expect.stringContaining("reading 'name'") },
+  ]);
+});
+
 test('a page that says a great deal still fits a result', async () => {
   const project = await projectWith(`const noise = '"\\\\'.repeat(20000);
     for (let i = 0; i < 60; i++) { console.error(i + noise); reportError(new Error(i + noise)); }
