@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { unescape as decodeUrl } from 'node:querystring';
 import { isEnvFile } from '../core/env-files.ts';
 import type { Tree } from '../core/tree.ts';
+import { applyAlias } from './aliases.ts';
 import { nearestFiles } from './checks/nearest.ts';
 import { type BuildContext, emitHashed, type ProjectFile } from './context.ts';
 
@@ -18,7 +19,31 @@ export const isMedia = (path: string) =>
 /** An address that the browser handles by itself: another site, `data:`, or a fragment of the page. */
 export const isExternal = (url: string) => /^(?!file:)([a-z][a-z\d+.-]+:|\/\/|#|$)/i.test(url);
 
-export const isProjectPath = (specifier: string) => /^(\.\.?(\/|$)|\/|@\/)/.test(specifier);
+type Project = Pick<BuildContext, 'files' | 'aliases'>;
+
+const isPath = (specifier: string) => /^(\.\.?(\/|$)|\/)/.test(specifier);
+
+/** Whether an import names a file of the project, directly or through an alias, and not a package. */
+export function isProjectPath(project: Project | string, specifier = ''): boolean {
+  if (typeof project === 'string') return isPath(project) || project.startsWith('@/');
+  return isPath(specifier) || specifier.startsWith('@/') || unalias(project, specifier) !== undefined;
+}
+
+/** The path from the top of the project, with a leading slash, that the aliases give a specifier. */
+export function unalias({ files, aliases }: Project, specifier: string): string | undefined {
+  if (isPath(specifier)) return undefined;
+  const exists = (path: string) => spellImport(posix.normalize(path)).some((name) => files.has(name));
+  let missing: string | undefined;
+  for (const alias of aliases) {
+    const paths = applyAlias(alias, specifier);
+    const found = paths.find(exists);
+    if (found !== undefined) return `/${found}`;
+    // A pattern as wide as `*` also matches packages, so it claims only the files that it finds.
+    if (!alias.except) missing ??= paths[0];
+  }
+  const isDefault = specifier.startsWith('@/') && exists(`src${specifier.slice(1)}`);
+  return missing === undefined || isDefault ? undefined : `/${missing}`;
+}
 
 export type Resolution =
   | { kind: 'file'; file: ProjectFile }
@@ -37,8 +62,14 @@ export function leavesProject(reference: string): string {
   return `"${reference}" is outside the project. Add the file to the project, and refer to it there.`;
 }
 
-function resolvePath(files: Tree, reference: string, importer: string, spell: (path: string) => string[]): Resolution {
-  const named = projectPath(reference, importer);
+function resolvePath(
+  files: Tree,
+  reference: string,
+  importer: string,
+  spell: (path: string) => string[],
+  meant = reference,
+): Resolution {
+  const named = projectPath(meant, importer);
   if (named === undefined) return { kind: 'refused', message: leavesProject(reference) };
   for (const path of spell(named)) {
     const ref = files.get(path);
@@ -66,17 +97,19 @@ const extensions = ['.mjs', '.js', '.mts', '.ts', '.jsx', '.tsx', '.json'];
 
 /** The files that an import of this path may mean, in the order in which they are tried. */
 export function spellImport(path: string): string[] {
+  const folder = /^\.\/?$/.test(path) ? '' : path.replace(/\/?$/, '/');
   return [
     path,
     path.replace(/\.(m?)js(x?)$/, '.$1ts$2'),
     path.replace(/\.js$/, '.tsx'),
     ...extensions.map((extension) => path + extension),
-    ...extensions.map((extension) => posix.join(path, `index${extension}`)),
+    ...extensions.map((extension) => `${folder}index${extension}`),
   ];
 }
 
-export function resolveImport(files: Tree, specifier: string, importer: string): Resolution {
-  return resolvePath(files, specifier, importer, spellImport);
+export function resolveImport(project: Project | Tree, specifier: string, importer: string): Resolution {
+  if (!('aliases' in project)) return resolvePath(project, specifier, importer, spellImport);
+  return resolvePath(project.files, specifier, importer, spellImport, unalias(project, specifier));
 }
 
 /** Resolves an address in HTML or CSS, where names are percent-encoded and may end in a query or a fragment. */
