@@ -3,14 +3,20 @@ import { once } from 'node:events';
 import { extname, join, resolve } from 'node:path';
 import { Refusal } from '../core/refusal.ts';
 import type { Answers, FromWorker, Job, ToWorker } from './messages.ts';
+import { createInstaller, type InstallOptions } from './packages/installer.ts';
+import type { Failures, InstallRequest } from './packages/shelf.ts';
 import type { Builder, BuildInput } from './types.ts';
 
-export interface BuilderOptions {
-  /** Holds built packages. It may be deleted at any time. */
+export interface BuilderOptions extends InstallOptions {
+  /** Holds packages and what is built of them. It may be deleted at any time. */
   cacheDir: string;
+  cacheMegabytes?: number;
   /** For one build, not counting its wait in the queue. */
   timeLimitMs?: number;
 }
+
+/** Scripts, then stylesheets, may each bring new packages to light, and a package that fails takes a round too. */
+const mostInstalls = 8;
 
 const workerFile = join(import.meta.dirname, `worker${extname(import.meta.filename)}`);
 
@@ -18,13 +24,16 @@ const workerFile = join(import.meta.dirname, `worker${extname(import.meta.filena
  * Builds one app at a time in a worker. The worker is a process and not a thread because the parsers are native code:
  * a file that overflows their stack would take a thread's whole server with it.
  */
-export function createBuilder({ cacheDir, timeLimitMs = 60_000 }: BuilderOptions): Builder {
+export function createBuilder(options: BuilderOptions): Builder {
+  const { cacheMegabytes = 2048, timeLimitMs = 60_000 } = options;
+  const cacheDir = resolve(options.cacheDir);
+  const installer = createInstaller(cacheDir, options);
   let worker: ChildProcess | undefined;
   let queue: Promise<unknown> = Promise.resolve();
   let closed = false;
 
   function start(): ChildProcess {
-    const child = fork(workerFile, [resolve(cacheDir)], {
+    const child = fork(workerFile, [cacheDir, String(cacheMegabytes * 2 ** 20)], {
       serialization: 'advanced',
       execArgv: ['--max-old-space-size=1024'],
       // The server's settings hold keys, which a build has no use for.
@@ -44,11 +53,15 @@ export function createBuilder({ cacheDir, timeLimitMs = 60_000 }: BuilderOptions
   }
 
   /** `otherwise` gives the answer when the app crashes the worker or takes too long. */
-  async function run<Answer>({ files, read }: BuildInput, job: Job, otherwise: (why: string) => Answer) {
+  async function run<Answer>(
+    { files, read, pins }: BuildInput,
+    job: Job & { failures?: Failures },
+    otherwise: (why: string) => Answer,
+  ) {
     if (closed) throw stopping();
     worker ??= start();
     const child = worker;
-    const outcome = Promise.withResolvers<Answer>();
+    const outcome = Promise.withResolvers<{ answer: Answer; needs?: InstallRequest }>();
     const send = (message: ToWorker) => child.send(message);
     const abandon = (error: unknown) => {
       discard(child);
@@ -56,10 +69,10 @@ export function createBuilder({ cacheDir, timeLimitMs = 60_000 }: BuilderOptions
     };
     const giveUp = (message: string) => {
       discard(child);
-      outcome.resolve(otherwise(message));
+      outcome.resolve({ answer: otherwise(message) });
     };
     const onMessage = (message: FromWorker) => {
-      if (message.type === 'done') outcome.resolve(message.answer as Answer);
+      if (message.type === 'done') outcome.resolve({ answer: message.answer as Answer, needs: message.needs });
       else if (message.type === 'failed') abandon(message.error);
       else
         Promise.try(read, message.hashes)
@@ -70,7 +83,7 @@ export function createBuilder({ cacheDir, timeLimitMs = 60_000 }: BuilderOptions
     const timer = setTimeout(giveUp, timeLimitMs, tookTooLong(timeLimitMs));
     child.on('message', onMessage).on('exit', onExit).on('error', onExit);
     try {
-      send({ ...job, files });
+      send({ ...job, files, pins });
       return await outcome.promise;
     } finally {
       clearTimeout(timer);
@@ -78,20 +91,33 @@ export function createBuilder({ cacheDir, timeLimitMs = 60_000 }: BuilderOptions
     }
   }
 
-  function enqueue<J extends Job>(input: BuildInput, job: J, otherwise: (why: string) => Answers[J['type']]) {
-    const answer = queue.then(() => run(input, job, otherwise));
-    queue = Promise.allSettled([answer]);
-    return answer;
+  /** A job that needs an install leaves the queue for it, and joins again. */
+  async function enqueue<J extends Job>(input: BuildInput, job: J, otherwise: (why: string) => Answers[J['type']]) {
+    let { pins } = input;
+    let failures: Failures | undefined;
+    for (let installs = 0; ; installs++) {
+      const turn = queue.then(() => run({ ...input, pins }, { ...job, failures }, otherwise));
+      queue = Promise.allSettled([turn]).then(() => {});
+      const { answer, needs } = await turn;
+      if (!needs || installs === mostInstalls) return answer;
+      const installed = await installer.install(needs);
+      pins = installed.pins ?? pins;
+      failures = { ...failures, ...installed.failures };
+    }
   }
 
   return {
     build: (input) =>
-      enqueue(input, { type: 'build' }, (message) => ({ problems: [{ path: 'index.html', line: 1, message }] })),
+      enqueue(input, { type: 'build' }, (message) => ({
+        problems: [{ path: 'index.html', line: 1, message }],
+        pins: input.pins,
+      })),
     locate: (input, frames) => enqueue(input, { type: 'locate', frames }, () => frames.map(() => undefined)),
     routes: (input, changed) =>
       enqueue(input, { type: 'routes', changedFiles: [...changed] }, () => ({ paths: ['/'], skipped: [] })),
     async close() {
       closed = true;
+      installer.close();
       const child = worker;
       if (!child) return;
       child.ref();

@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
 import type { Problem } from '../core/problem.ts';
 import { type Contents, type FileRef, type ReadContents, refOf, type Tree } from '../core/tree.ts';
+import type { Alias } from './aliases.ts';
 import { assetFolder } from './assets.ts';
+import { createShelf, type Shelf } from './packages/shelf.ts';
 import type { Fault } from './problems.ts';
 import type { BuildInput } from './types.ts';
 
@@ -15,6 +17,12 @@ export interface BuildContext {
   problems: Problem[];
   /** The names of the packages that the app's scripts and stylesheets import. */
   packages: Set<string>;
+  shelf: Shelf;
+  aliases: Alias[];
+  /** What `import.meta.env` holds. */
+  env: Record<string, string>;
+  /** Things worth telling that are not problems. */
+  notes: string[];
   site: Map<string, FileRef>;
   generated: Map<string, Uint8Array>;
   text(file: FileRef): Promise<string>;
@@ -24,8 +32,19 @@ export interface Output extends FileRef {
   content: Uint8Array;
 }
 
-export function createContext({ files, read }: BuildInput): BuildContext {
-  return { files, problems: [], packages: new Set(), site: new Map(), generated: new Map(), text: textReader(read) };
+export function createContext({ files, read, pins, shelf = createShelf('', pins) }: BuildInput): BuildContext {
+  return {
+    files,
+    problems: [],
+    packages: new Set(),
+    shelf,
+    aliases: [],
+    env: {},
+    notes: shelf.notes,
+    site: new Map(),
+    generated: new Map(),
+    text: textReader(read),
+  };
 }
 
 /** Reads each content once, and everything that is asked for in one turn of the event loop together. */

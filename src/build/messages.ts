@@ -1,4 +1,5 @@
 import type { Contents, Tree } from '../core/tree.ts';
+import type { Failures, InstallRequest } from './packages/shelf.ts';
 import type { BuildResult, Frame, SourcePlace, TouchedRoutes } from './types.ts';
 
 export type Job = { type: 'build' } | { type: 'locate'; frames: Frame[] } | { type: 'routes'; changedFiles: string[] };
@@ -9,9 +10,10 @@ export interface Answers {
   routes: TouchedRoutes;
 }
 
-export type ToWorker = (Job & { files: Tree }) | { type: 'contents'; id: number; contents: Contents };
+export type ToWorker =
+  (Job & { files: Tree; pins?: string; failures?: Failures }) | { type: 'contents'; id: number; contents: Contents };
 
 export type FromWorker =
   | { type: 'read'; id: number; hashes: readonly string[] }
-  | { type: 'done'; answer: Answers[Job['type']] }
+  | { type: 'done'; answer: Answers[Job['type']]; needs?: InstallRequest }
   | { type: 'failed'; error: unknown };

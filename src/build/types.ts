@@ -1,9 +1,14 @@
 import type { Problem } from '../core/problem.ts';
 import type { Contents, ReadContents, Tree } from '../core/tree.ts';
+import type { Shelf } from './packages/shelf.ts';
 
 export interface BuildInput {
   files: Tree;
   read: ReadContents;
+  /** The pins of the version that these files come from. */
+  pins?: string;
+  /** Set by the worker. */
+  shelf?: Shelf;
 }
 
 export interface Site {
@@ -21,6 +26,10 @@ export interface Fix extends Problem {
 /** A site, or at least one problem. Either is of the files as they were given, before `fixes` (one for a path). */
 export type BuildResult = ({ site: Site; problems: [] } | { site?: undefined; problems: Problem[] }) & {
   fixes?: Fix[];
+  /** The exact packages, as JSON: to be kept with the version, and given to the builds that follow it. */
+  pins?: string;
+  /** Things worth telling that are not problems. */
+  notes?: string[];
 };
 
 /** A position in one of a site's scripts, counted from 1 as in a stack trace. */

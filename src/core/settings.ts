@@ -25,6 +25,9 @@ export interface Settings {
   signup: 'invite' | 'open';
   /** A browser's path or command, or `off`. Without it, one is looked for on the machine. */
   browser?: string;
+  packageCacheMegabytes: number;
+  /** Whether apps' packages are fetched with the credentials in npm's configuration. */
+  npmCredentials: boolean;
 }
 
 /** Returns the value, or undefined for text that is not one. */
@@ -136,6 +139,8 @@ export function readSettings(environment: Environment): Settings {
     mcpRevisions: read('MCP_REVISIONS', oneOf(['documented', 'all'] as const), 'documented or all') ?? 'documented',
     signup: read('SIGNUP', oneOf(['invite', 'open'] as const), 'invite or open') ?? 'invite',
     browser: read('BROWSER', (text) => text),
+    packageCacheMegabytes: read('PACKAGE_CACHE_MB', numberUpTo(1e9), 'a whole number of megabytes') ?? 2048,
+    npmCredentials: read('NPM_CREDENTIALS', oneOf(['on', 'off'] as const), 'on or off') === 'on',
     allowedOrigins: read('ALLOWED_ORIGINS', origins, 'origins such as https://example.com, with commas between') ?? [],
   };
 }

@@ -6,7 +6,7 @@ import { applyChanges, type Revision, usedBy } from '../projects/changes.ts';
 import type { ProjectDeps } from '../projects/deps.ts';
 import type { Draft } from '../projects/draft.ts';
 import { buildRevision } from '../projects/save.ts';
-import { filesOf } from '../projects/versions.ts';
+import { filesOf, pinsOf } from '../projects/versions.ts';
 import type { Project } from '../store/schema.ts';
 import { refuseEnvChanges, withoutEnvValues } from './env-values.ts';
 
@@ -14,6 +14,7 @@ import { refuseEnvChanges, withoutEnvValues } from './env-values.ts';
 export interface SavedDraft {
   files: { path: string; ref?: FileRef }[];
   fixes: Problem[];
+  pins?: string;
 }
 
 export interface RunDraft extends Draft {
@@ -46,6 +47,7 @@ export async function openDraft(
   }
   let revision: Revision = { tree: restored, added: new Map() };
   let build: BuildResult | undefined;
+  let pins = earlier?.pins ?? (await pinsOf(store, project));
   const fixes = earlier?.fixes ?? [];
   const current = (): Files => ({ tree: revision.tree, read: readThrough(revision.added, store.readBlobs) });
   const changedFiles = () => changedPaths(base.tree, revision.tree);
@@ -64,9 +66,10 @@ export async function openDraft(
       refuseEnvChanges(changes);
       const { tree, added } = await applyChanges(current(), changes);
       const next = { tree, added: usedBy(tree, new Map([...revision.added, ...added])) };
-      const built = await buildRevision(store, builder, next);
+      const built = await buildRevision(store, builder, next, pins);
       const touched = changedPaths(revision.tree, built.revision.tree);
       ({ revision, build } = built);
+      pins = build.pins;
       fixes.push(...built.fixes);
       if (touched.length > 0) onChange(touched);
       return { problems: blank(build.problems), fixes: built.fixes };
@@ -74,13 +77,14 @@ export async function openDraft(
 
     async built() {
       const sources = current();
-      build ??= await builder.build({ files: sources.tree, read: sources.read });
+      build ??= await builder.build({ files: sources.tree, read: sources.read, pins });
+      pins = build.pins;
       return { sources, build };
     },
 
     saved() {
       const files = changedFiles().map((path) => ({ path, ref: revision.tree.get(path) }));
-      return { draft: { files, fixes }, contents: revision.added };
+      return { draft: { files, fixes, pins }, contents: revision.added };
     },
   };
 }

@@ -23,9 +23,9 @@ export async function checkDraft(deps: CheckDeps, draft: RunDraft, signal: Abort
     const checks = { ...browserNotRun('failed', 'The app does not build.'), fixes };
     return { checks, problems: draft.blank(build.problems) };
   }
-  const input = { files: sources.tree, read: sources.read };
+  const input = { files: sources.tree, read: sources.read, pins: build.pins };
   const { paths, skipped, beyondLimit = [] } = await deps.builder.routes(input, draft.changedFiles());
-  const seen = await checkRoutes(deps, { sources, site: build.site }, paths, signal);
+  const seen = await checkRoutes(deps, { sources, site: build.site, pins: build.pins }, paths, signal);
   const { browser, reason, routes, problems, thumbnail } = seen;
   const unknown = [
     ...skipped.map((path) => ({ path, reason: 'No address is known for this route.' })),

@@ -15,6 +15,7 @@ export interface CheckDeps {
 export interface BuiltApp {
   sources: Files;
   site: Site;
+  pins?: string;
 }
 
 export type Inspection = Omit<Visit, 'faults'> & { problems: Problem[] };
@@ -24,7 +25,7 @@ const most = { problems: 10, consoleErrors: 20, message: 500, stepError: 2000, o
 /** Loads one route as a visitor would get it. `blank` sees every text before it is cut short. */
 export async function inspect(
   { builder, checker }: CheckDeps,
-  { sources, site }: BuiltApp,
+  { sources, site, pins }: BuiltApp,
   request: Omit<VisitRequest, 'handle'>,
   blank = (text: string) => text,
 ): Promise<Inspection | NotRun> {
@@ -42,7 +43,8 @@ export async function inspect(
       .toWellFormed();
 
   async function locate({ message, frames }: Fault): Promise<Problem> {
-    const places = frames.length > 0 ? await builder.locate({ files: sources.tree, read: sources.read }, frames) : [];
+    const places =
+      frames.length > 0 ? await builder.locate({ files: sources.tree, read: sources.read, pins }, frames) : [];
     const { path, line } = places.find((place) => place) ?? { path: 'index.html', line: 1 };
     return { path, line, message: tidy(`On ${clip(request.path, 100)}: ${message}`) };
   }

@@ -1,6 +1,6 @@
 import { describeProblem } from '../core/problem.ts';
 import { Refusal } from '../core/refusal.ts';
-import { filesOf } from '../projects/versions.ts';
+import { filesOf, pinsOf } from '../projects/versions.ts';
 import type { Project } from '../store/schema.ts';
 import { checkRoutes } from './checks.ts';
 import type { CheckDeps } from './inspect.ts';
@@ -15,10 +15,11 @@ export async function checkBeforePublishing(deps: CheckDeps, project: Project, v
   await requireBuild(store, project, version);
   const site = { files: await store.sites.read(project.id, version), generated: new Map() };
   const sources = await filesOf(store, project, version);
-  const { paths } = await builder.routes({ files: sources.tree, read: sources.read }, [...sources.tree.keys()]);
+  const pins = await pinsOf(store, project, version);
+  const { paths } = await builder.routes({ files: sources.tree, read: sources.read, pins }, [...sources.tree.keys()]);
   const { browser, problems, thumbnail, ...checks } = await checkRoutes(
     deps,
-    { sources, site },
+    { sources, site, pins },
     paths.slice(0, mostRoutes),
     signal,
   );

@@ -24,10 +24,17 @@ export async function buildRevision(
   store: Store,
   builder: Builder,
   given: Revision,
+  /** Those of the version that the files come from. */
+  pins?: string,
 ): Promise<{ revision: Revision; build: BuildResult; fixes: Problem[] }> {
   const fixes: Problem[] = [];
   for (let revision = given, round = 0; ; round++) {
-    const build = await builder.build({ files: revision.tree, read: readThrough(revision.added, store.readBlobs) });
+    const build = await builder.build({
+      files: revision.tree,
+      read: readThrough(revision.added, store.readBlobs),
+      pins,
+    });
+    pins = build.pins;
     if (!build.fixes?.length || round === mostFixRounds) return { revision, build, fixes };
     const [tree, contents] = [new Map(revision.tree), new Map(revision.added)];
     for (const { content, ...fix } of build.fixes) {
@@ -65,6 +72,9 @@ export async function saveVersion(
   // Most of a site's weight is the packages' chunk, which the last version has stored already.
   const contents = new Map([...revision.added, ...(build.site?.generated ?? [])]);
   for (const { hash } of siteBefore.values()) contents.delete(hash);
+  const pins = build.pins === undefined ? undefined : Buffer.from(build.pins);
+  const pinsHash = pins && refOf(pins).hash;
+  if (pins && pinsHash) contents.set(pinsHash, pins);
 
   const saved = await store.db.transaction().execute(async (transaction) => {
     await prepare?.(transaction);
@@ -78,7 +88,7 @@ export async function saveVersion(
     const problems = build.site ? null : JSON.stringify(build.problems);
     await transaction
       .insertInto('versions')
-      .values({ projectId: id, version, message, problems, createdAt: current.updatedAt })
+      .values({ projectId: id, version, message, problems, pins: pinsHash, createdAt: current.updatedAt })
       .execute();
     const pointers = { version, workingVersion: build.site ? version : current.workingVersion };
     await transaction.updateTable('projects').set(pointers).where('id', '=', id).execute();

@@ -7,7 +7,7 @@ import type { ProjectDeps } from './deps.ts';
 import type { ProjectKey } from './find.ts';
 import { inTurn, refuseWhileEditing } from './lock.ts';
 import { buildRevision, saveVersion, staleVersion } from './save.ts';
-import { buildOf, filesOf } from './versions.ts';
+import { buildOf, filesOf, pinsOf } from './versions.ts';
 
 export interface Written {
   project: Project;
@@ -23,7 +23,12 @@ export function changeFiles(
     await refuseWhileEditing(store.db, project);
     if (baseVersion !== undefined && baseVersion !== project.version) throw staleVersion(baseVersion, project);
     const files = await filesOf(store, project);
-    const { revision, build, fixes } = await buildRevision(store, builder, await applyChanges(files, changes));
+    const { revision, build, fixes } = await buildRevision(
+      store,
+      builder,
+      await applyChanges(files, changes),
+      await pinsOf(store, project),
+    );
     message ||= clip(`Change ${changedPaths(files.tree, revision.tree).join(', ') || 'nothing'}`, 120);
     return {
       project: await saveVersion(store, project, { revision, build, message }),

@@ -12,7 +12,11 @@ import { openStore } from '../store/store.ts';
 
 export async function openServices(settings: Settings, addresses: Addresses): Promise<Services> {
   const store = await openStore(settings);
-  const builder = createBuilder({ cacheDir: join(settings.dataDir, 'cache') });
+  const builder = createBuilder({
+    cacheDir: join(settings.dataDir, 'cache'),
+    cacheMegabytes: settings.packageCacheMegabytes,
+    npmCredentials: settings.npmCredentials,
+  });
   const projectDeps = { store, addresses, builder, checker: createChecker(settings) };
   const services: Services = {
     ...projectDeps,

@@ -5,11 +5,12 @@ import { signIn } from './migrations/002-sign-in.ts';
 import { grants } from './migrations/003-grants.ts';
 import { checks } from './migrations/004-checks.ts';
 import { runs } from './migrations/005-runs.ts';
+import { pins } from './migrations/006-pins.ts';
 import { columnTypes, type Migration } from './migrations/migration.ts';
 import type { Database, Engine } from './schema.ts';
 
 /** A migration's number is its place here, from 1. */
-const migrations: Migration[] = [projects, signIn, grants, checks, runs];
+const migrations: Migration[] = [projects, signIn, grants, checks, runs, pins];
 
 export const formatVersion = migrations.length;
 

@@ -91,6 +91,8 @@ export interface Version {
   message: string;
   /** A JSON list; null when the version builds. */
   problems: string | null;
+  /** The hash of the blob that lists its exact packages. */
+  pins: string | null;
   createdAt: Time;
   /** When it was first published. */
   publishedAt: Time | null;

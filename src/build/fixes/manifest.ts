@@ -4,12 +4,12 @@ import { applyEdits, modify, type ParseError, parse } from 'jsonc-parser';
 import { packageRoot } from '../../core/package-root.ts';
 import { createCache } from '../cache.ts';
 import { type BuildContext, report } from '../context.ts';
+import { sections } from '../packages/manifest.ts';
 import { type Fault, locator } from '../problems.ts';
 import type { Rewrite } from './imports.ts';
 
 export const manifestPath = 'package.json';
 
-const sections = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
 const starter: Record<string, Record<string, string> | undefined> = JSON.parse(
   readFileSync(join(packageRoot, 'starter', manifestPath), 'utf8'),
 );
@@ -37,7 +37,7 @@ export async function checkManifest(context: BuildContext): Promise<Rewrite | un
   if (!ref) return undefined;
   const { listed, faults } = await manifests(ref.hash, async () => readManifest(await context.text(ref)));
   report(context, manifestPath, faults);
-  const missing = [...context.packages].filter((name) => !listed.includes(name)).sort();
+  const missing = [...context.shelf.unlisted].filter((name) => !listed.includes(name)).sort();
   if (faults.length > 0 || missing.length === 0) return undefined;
 
   let text = await context.text(ref);

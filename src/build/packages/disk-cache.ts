@@ -1,14 +1,33 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, rename, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { version as bundlerVersion } from 'esbuild';
 import { productVersion } from '../../core/package-root.ts';
 import { sha256 } from '../../core/tree.ts';
 import { createCache } from '../cache.ts';
+import { markUsed, trimCache } from './store.ts';
 
-const mostBytesOnDisk = 256 * 2 ** 20;
 const checksumLength = 64;
+const markEveryMs = 60_000;
+
+let hasGrown = true;
+let marked = { at: 0, entries: new Set<string>() };
+
+export function noteGrowth(): void {
+  hasGrown = true;
+}
+
+/** Runs between builds, so nothing is removed from under one. A failure here costs only disk space. */
+export async function tidyCache(cacheDir: string, mostBytes: number, inUse: ReadonlySet<string>): Promise<void> {
+  if (hasGrown || Date.now() - marked.at > markEveryMs) marked = { at: Date.now(), entries: new Set() };
+  const unmarked = [...inUse].filter((entry) => !marked.entries.has(entry));
+  for (const entry of unmarked) marked.entries.add(entry);
+  await markUsed(unmarked);
+  if (!hasGrown) return;
+  hasGrown = false;
+  await trimCache(cacheDir, mostBytes, inUse).catch(() => undefined);
+}
 
 /** A cache in memory with a copy on disk. The disk only saves time: whatever goes wrong there, the value is made anew. */
 export function createDiskCache<Value extends object>(name: string, megabytes: number) {
@@ -40,15 +59,5 @@ async function save(folder: string, key: string, value: object): Promise<void> {
   await mkdir(folder, { recursive: true });
   await writeFile(draft, [sha256(body), body]);
   await rename(draft, join(folder, key));
-  await dropLeastUsed(folder);
-}
-
-async function dropLeastUsed(folder: string): Promise<void> {
-  const paths = (await readdir(folder)).map((name) => join(folder, name));
-  const files = await Promise.all(paths.map(async (path) => ({ path, stats: await stat(path) })));
-  let total = 0;
-  for (const { path, stats } of files.sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs)) {
-    total += stats.size;
-    if (total > mostBytesOnDisk) await rm(path, { force: true });
-  }
+  noteGrowth();
 }

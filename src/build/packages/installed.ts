@@ -1,58 +1,25 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { createRequire, isBuiltin } from 'node:module';
-import { join } from 'node:path';
+import { packageRoot } from '../../core/package-root.ts';
+import { closure, idOf, topLevel } from './pins.ts';
+import { shippedDirectory, shippedNames, shippedTree } from './shipped.ts';
+import { packageNameOf } from './specs.ts';
 
-/** The one place that knows which packages an app may use, where they are, and at which versions. */
-export interface InstalledPackage {
+export interface PackageImport {
   name: string;
-  version: string;
-  directory: string;
-}
-
-export interface PackageImport extends InstalledPackage {
   specifier: string;
+  version: string;
+  /** Names the contents of the package and of all that it depends on, for caches. */
+  id: string;
+  directory: string;
+  /** The folder whose node_modules holds it. */
+  root: string;
 }
 
-const shipped = [
-  'class-variance-authority',
-  'clsx',
-  'lucide-react',
-  'radix-ui',
-  'react',
-  'react-dom',
-  'react-router',
-  'react-router-dom',
-  'tailwind-merge',
-  'tailwindcss',
-];
-
-const installed = new Map(shipped.map((name) => [name, locate(name)]));
-
-/** Looks where Node would, since npm may have put the package above Setherion's own folder. */
-function locate(name: string): InstalledPackage {
-  const folders = createRequire(import.meta.url).resolve.paths(name) ?? [];
-  const directory = folders.map((folder) => join(folder, name)).find((path) => existsSync(join(path, 'package.json')));
-  if (!directory) throw new Error(`Setherion's own package ${name} is missing. Run npm install.`);
-  return { name, directory, version: JSON.parse(readFileSync(join(directory, 'package.json'), 'utf8')).version };
-}
-
+/** One of the starter's packages as Setherion ships it, whatever the project lists. It serves for hints. */
 export function findPackage(specifier: string): PackageImport | { message: string } {
-  const segments = specifier.split('/');
-  const name = segments.splice(0, specifier.startsWith('@') ? 2 : 1).join('/');
-  const found = installed.get(name);
-  if (!found) return { message: whyUnavailable(specifier, name) };
-  if (specifier.startsWith('lucide-react/dynamic'))
-    return {
-      message: `"${specifier}" would make a page fetch every icon. Import each icon by name from "lucide-react".`,
-    };
-  if (segments.every((segment) => /^(?!node_modules$)[\w-][\w.-]*$/.test(segment))) return { ...found, specifier };
-  return { message: `"${specifier}" is not a path inside the package ${name}. Import from "${name}" itself.` };
-}
-
-function whyUnavailable(specifier: string, name: string): string {
-  if (isBuiltin(specifier))
-    return `"${specifier}" is part of Node.js, and an app runs in the browser. Use a browser API instead.`;
-  if (specifier.includes(':'))
-    return `"${specifier}" is outside the project. Import a file of the project or one of: ${shipped.join(', ')}.`;
-  return `The package "${name}" is not available. Write that code in the project, or use one of: ${shipped.join(', ')}.`;
+  const name = packageNameOf(specifier);
+  const pinned = shippedNames.includes(name) && shippedTree[topLevel(name)];
+  const directory = pinned && shippedDirectory(pinned);
+  if (!pinned || !directory) return { message: `The starter has no package "${name}".` };
+  const id = idOf(closure(shippedTree, [name]));
+  return { name, specifier, version: pinned.version, id, directory, root: packageRoot };
 }
