@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { productVersion } from '../core/package-root.ts';
 import { Refusal } from '../core/refusal.ts';
 import { loadEnvironment, readSettings } from '../core/settings.ts';
+import type { PushFlags } from './client/push.ts';
 import type { KeyFlags } from './key.ts';
 
 const settings = () => readSettings(loadEnvironment(process.cwd()));
@@ -37,6 +38,26 @@ program
   .option('--email <email>', 'the account, which the link makes if it is new')
   .action(async ({ email }: { email?: string }) =>
     (await import('./password-link.ts')).printPasswordLink(settings(), email),
+  );
+
+program
+  .command('push')
+  .description('make a folder or a zip a project, or its next version')
+  .argument('<dir>', 'the folder or zip')
+  .option('--project <id>', 'the project, if it is not the one that the folder remembers')
+  .option('--publish', 'make the version live')
+  .option('--force', 'replace files that were changed on the server too')
+  .option('--json', 'print the result as JSON')
+  .action(async (source: string, flags: PushFlags) => (await import('./client/push.ts')).push(source, flags));
+
+program
+  .command('pull')
+  .description("write a project's files to a folder")
+  .argument('<id>', 'the project')
+  .argument('<dir>', 'the folder, which is made if it is new')
+  .option('--force', 'replace files that were changed in the folder too')
+  .action(async (id: string, folder: string, flags: { force?: boolean }) =>
+    (await import('./client/pull.ts')).pull(id, folder, flags),
   );
 
 program

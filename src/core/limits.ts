@@ -8,6 +8,10 @@ export const limits = {
   fileBytes: 25 * megabyte,
   projectBytes: 250 * megabyte,
   filesInProject: 10_000,
+  zipBytes: 300 * megabyte,
+  /** These two count what an import leaves out as well. */
+  entriesInImport: 200_000,
+  zipDirectoryBytes: 40 * megabyte,
   changesInCall: 500,
   pathCharacters: 240,
   nameCharacters: 100,

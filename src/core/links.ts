@@ -10,6 +10,13 @@ export interface LinkTarget {
   picture?: 'screenshot' | 'thumbnail';
 }
 
+/** A link to one version's files, as a zip. */
+export interface ExportTarget {
+  project: { id: string; userId: string };
+  version: number;
+  name: string;
+}
+
 export const linksPath = '/api/links';
 
 export type Links = ReturnType<typeof createLinks>;
@@ -19,13 +26,13 @@ export function createLinks(url: string, secret: string) {
   const signatureOf = (payload: string) => createHmac('sha256', secret).update(`link:${payload}`).digest('base64url');
 
   return {
-    sign(target: LinkTarget): string {
+    sign(target: LinkTarget | ExportTarget): string {
       const expiresAt = Date.now() + limits.linkSeconds * 1000;
       const payload = Buffer.from(JSON.stringify({ target, expiresAt })).toString('base64url');
       return `${url}${linksPath}/${payload}.${signatureOf(payload)}`;
     },
 
-    open(token: string): LinkTarget {
+    open(token: string): LinkTarget | ExportTarget {
       const payload = token.slice(0, token.lastIndexOf('.'));
       const [given, genuine] = [Buffer.from(token), Buffer.from(`${payload}.${signatureOf(payload)}`)];
       if (given.length !== genuine.length || !timingSafeEqual(given, genuine)) {

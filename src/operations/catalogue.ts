@@ -5,9 +5,11 @@ import createProject from './catalogue/create-project.ts';
 import deleteProject from './catalogue/delete-project.ts';
 import editProject from './catalogue/edit-project.ts';
 import editStatus from './catalogue/edit-status.ts';
+import exportProject from './catalogue/export-project.ts';
 import getDiff from './catalogue/get-diff.ts';
 import getGuide from './catalogue/get-guide.ts';
 import getProject from './catalogue/get-project.ts';
+import { importProject, importVersion, listHashes } from './catalogue/imports.ts';
 import inspectApp from './catalogue/inspect-app.ts';
 import { createKey, listKeys, renameKey, revokeKey } from './catalogue/keys.ts';
 import listFiles from './catalogue/list-files.ts';
@@ -46,6 +48,10 @@ export const operations = [
   restoreVersion,
   publishProject,
   unpublishProject,
+  exportProject,
+  importProject,
+  importVersion,
+  listHashes,
   listKeys,
   createKey,
   renameKey,

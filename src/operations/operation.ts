@@ -1,3 +1,4 @@
+import type { IncomingMessage } from 'node:http';
 import { z } from 'zod';
 import type { Caller } from '../accounts/caller.ts';
 import { findOwner } from '../accounts/people.ts';
@@ -24,6 +25,8 @@ export interface Context extends Services {
   /** Aborts when the caller goes away. */
   signal(): AbortSignal;
   idempotencyKey?: string;
+  /** The request's body, for an operation that takes a zip. It is not read until it is asked for. */
+  upload?: IncomingMessage;
   /** Present when the caller is the editing model. */
   draft?: Draft;
 }
@@ -50,6 +53,8 @@ interface Declaration<Name extends string, Input extends Shape, Output extends S
   only?: 'session' | 'owner';
   /** It answers with a run, which may still be going or may have failed. */
   answersWithRun?: true;
+  /** The request's body is a zip, so the arguments are in the query. */
+  takesZip?: true;
   run(input: Values<Input>, context: Context): Promise<Values<Output>>;
   /** Takes the place of `run` for the editing model, whose writes go to its draft. */
   runOnDraft?(input: Values<Input>, draft: Draft): Promise<object>;
@@ -72,7 +77,10 @@ export interface Entrance {
 }
 
 export interface Operation
-  extends Pick<Declaration<string, Shape, Shape>, 'name' | 'title' | 'description' | 'only' | 'answersWithRun'> {
+  extends Pick<
+    Declaration<string, Shape, Shape>,
+    'name' | 'title' | 'description' | 'only' | 'answersWithRun' | 'takesZip'
+  > {
   method: Method;
   path: string;
   hints: { readOnly: boolean; destructive: boolean; idempotent: boolean; openWorld: boolean };

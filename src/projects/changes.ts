@@ -1,12 +1,12 @@
 import { setImmediate } from 'node:timers/promises';
-import { limits, megabytes } from '../core/limits.ts';
 import { Refusal } from '../core/refusal.ts';
-import { count, quote, textOf } from '../core/text.ts';
+import { quote, textOf } from '../core/text.ts';
 import { type Contents, type FileRef, type Files, readOne, refOf, type Tree } from '../core/tree.ts';
 import { refuseElision } from './patch/elision.ts';
 import { withoutFence } from './patch/fence.ts';
 import { replaceOnce } from './patch/replace.ts';
 import { normalizePath, noSuchFile, refuseClashes } from './paths.ts';
+import { refuseLargeFile, refuseOversize } from './sizes.ts';
 
 /** Flat, because many models cannot fill a union. Exactly one of the four forms must be present. */
 export interface Change {
@@ -50,12 +50,7 @@ export async function applyChanges(base: Files, changes: readonly Change[]): Pro
   }
 
   async function write(path: string, content: Uint8Array): Promise<void> {
-    if (content.byteLength > limits.fileBytes) {
-      throw new Refusal(
-        'too_large',
-        `${quote(path)} is over the limit of ${megabytes(limits.fileBytes)}: make it smaller.`,
-      );
-    }
+    refuseLargeFile(path, content.byteLength);
     const ref = refOf(content);
     written.set(ref.hash, content);
     tree.set(path, ref);
@@ -144,19 +139,4 @@ function decodeBase64(path: string, text: string): Uint8Array {
     );
   }
   return Buffer.from(compact, 'base64');
-}
-
-function refuseOversize(tree: Tree): void {
-  if (tree.size > limits.filesInProject) {
-    throw new Refusal(
-      'too_large',
-      `A project holds at most ${count(limits.filesInProject, 'file')}: delete some first.`,
-    );
-  }
-  if (tree.values().reduce((sum, { bytes }) => sum + bytes, 0) > limits.projectBytes) {
-    throw new Refusal(
-      'too_large',
-      `A project holds at most ${megabytes(limits.projectBytes)}: delete some files first.`,
-    );
-  }
 }

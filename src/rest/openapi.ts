@@ -6,7 +6,9 @@ import { refusalStatus } from '../core/refusal.ts';
 import { operations } from '../operations/catalogue.ts';
 import { inputSchemaOf, jsonSchemaOf, type Operation } from '../operations/operation.ts';
 
-export const takesBody = ({ method }: Operation) => method === 'POST' || method === 'PATCH';
+export const takesBody = ({ method, takesZip }: Operation) => !takesZip && (method === 'POST' || method === 'PATCH');
+
+const zipBody = { required: true, content: { 'application/zip': {} } };
 
 const json = (schema: object) => ({ content: { 'application/json': { schema } } });
 
@@ -43,6 +45,8 @@ function describe(operation: Operation) {
       schema,
     }));
   const body = Object.fromEntries(Object.entries(operation.endpoint.input).filter(([name]) => inBody(name)));
+  const jsonBody =
+    Object.keys(body).length > 0 ? { required: required.some(inBody), ...json(inputSchemaOf(body)) } : undefined;
   const result = json(jsonSchemaOf(z.object({ ok: z.literal(true), ...operation.output })));
 
   return {
@@ -51,8 +55,7 @@ function describe(operation: Operation) {
     description: `${operation.description} ${whoMayCall(operation)}`,
     security: operation.only && [{ session: operation.only === 'owner' ? ['owner'] : [] }],
     parameters: operation.name === 'edit_project' ? [...parameters, idempotencyKey] : parameters,
-    requestBody:
-      Object.keys(body).length > 0 ? { required: required.some(inBody), ...json(inputSchemaOf(body)) } : undefined,
+    requestBody: operation.takesZip ? zipBody : jsonBody,
     responses: {
       200: { description: operation.answersWithRun ? 'The edit is done.' : 'Done.', ...result },
       202: operation.answersWithRun && { description: 'The edit is still running.', ...result },

@@ -47,6 +47,7 @@ export function createRestRoutes(services: Services, rateLimit: RateLimit): Hono
       door: 'rest',
       signal: () => http.req.raw.signal,
       idempotencyKey: idempotencyKeyOf(http),
+      upload: http.env.incoming,
     });
     return jsonResponse(JSON.stringify(result), operation.answersWithRun && result.status === 'running' ? 202 : 200);
   }

@@ -1,0 +1,113 @@
+import { accessSync, constants, existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { Refusal } from '../../core/refusal.ts';
+import { count, quote } from '../../core/text.ts';
+import { refOf, sha256 } from '../../core/tree.ts';
+import { refuseClashes } from '../../projects/paths.ts';
+import { byPath, type Entry, isNeverKept, memoryFile, partsOf } from '../../transfer/select.ts';
+import { readZip } from '../../transfer/zip.ts';
+import { type Api, connect, type Hashes } from './api.ts';
+import { appFolder, differing, explainDiskError, listFolder, named, recall, remember } from './folder.ts';
+
+export const pull = (id: string, folder: string, { force = false }) =>
+  pullInto(resolve(folder), id, force).catch(explainDiskError);
+
+async function pullInto(given: string, id: string, force: boolean): Promise<void> {
+  const api = connect(given);
+  const { version, files: all } = await api.hashes(id);
+  const remote = new Map(all.entries().filter(([path]) => !isNeverKept(path)));
+  const wrapped = existsSync(given) ? appFolder(given) : given;
+  const memory = recall(wrapped);
+  const folder = memory ? wrapped : given;
+  if (memory && memory.projectId !== id && !force) {
+    throw new Refusal(
+      'conflict',
+      `${folder} holds the project ${memory.projectId}: choose another folder, or delete its ${memoryFile}.`,
+    );
+  }
+  const base: Hashes = memory?.projectId === id ? memory.files : new Map();
+  // With force, a file that was changed only here is spared still, since nothing clashes with it.
+  const incoming = differing(base, remote);
+  const contents = await fetchContents(
+    api,
+    id,
+    version,
+    incoming.filter((path) => remote.has(path)),
+  );
+
+  // The folder is looked at after the download, so that an edit made meanwhile is seen.
+  const entries = existsSync(folder) ? listFolder(folder) : [];
+  const local = new Map(entries.map((entry) => [partsOf(entry.name).join('/').normalize(), entry]));
+  refuseLinks(entries, incoming);
+  const [paths, clashes]: [string[], string[]] = [[], []];
+  for (const path of incoming) {
+    const entry = local.get(path);
+    const hash = entry && sha256(await entry.read());
+    if (hash === remote.get(path)) continue;
+    paths.push(path);
+    if (hash !== base.get(path)) clashes.push(path);
+    if (entry) accessSync(join(folder, entry.name), constants.W_OK);
+  }
+  if (clashes.length > 0 && !force) {
+    throw new Refusal(
+      'conflict',
+      `Nothing was pulled, because it would overwrite your changes to ${named(clashes)}: pull into another folder to compare, or add --force to replace them.`,
+    );
+  }
+  const [written, removed] = [paths.filter((path) => remote.has(path)), paths.filter((path) => !remote.has(path))];
+  const staying = local.keys().filter((path) => !removed.includes(path));
+  refuseClashes(
+    new Map(staying.map((path) => [path, noContent])),
+    written.filter((path) => !local.has(path)),
+  );
+
+  const fileAt = (path: string) => join(folder, local.get(path)?.name ?? path);
+  mkdirSync(folder, { recursive: true });
+  for (const path of removed) removeWithEmptyFolders(fileAt(path), folder);
+  for (const path of written) {
+    // Only empty folders can be in the way by now.
+    if (!local.has(path) && existsSync(fileAt(path))) rmdirSync(fileAt(path));
+    mkdirSync(dirname(fileAt(path)), { recursive: true });
+    writeFileSync(fileAt(path), contents.get(path) as Uint8Array);
+  }
+  remember(folder, { projectId: id, files: remote });
+  console.log(
+    `Pulled version ${version} into ${folder}: ${count(written.length, 'file')} written, ${removed.length} removed.`,
+  );
+}
+
+const noContent = refOf(new Uint8Array());
+
+async function fetchContents(api: Api, id: string, version: number, paths: string[]) {
+  const contents = new Map<string, Uint8Array>();
+  if (paths.length === 0) return contents;
+  console.error(`Fetching version ${version} from ${api.url}.`);
+  const entries = await readZip(await api.download(id, version));
+  // Only paths that a project could hold come out of this, whatever the server listed.
+  const files = byPath(entries.map((entry) => ({ entry, path: entry.name })));
+  for (const path of paths) {
+    const entry = files.get(path);
+    if (!entry) throw new Refusal('unavailable', `The server's zip lacks ${quote(path)}: pull again.`);
+    contents.set(path, await entry.read());
+  }
+  return contents;
+}
+
+function refuseLinks(entries: Entry[], paths: string[]): void {
+  const folded = (path: string) => `${path.normalize().toLowerCase()}/`;
+  const link = entries.find(
+    ({ isLink, name }) => isLink && paths.some((path) => folded(path).startsWith(folded(partsOf(name).join('/')))),
+  );
+  if (link)
+    throw new Refusal(
+      'conflict',
+      `Nothing was pulled, because ${quote(link.name)} is a link: remove it, or choose another folder.`,
+    );
+}
+
+function removeWithEmptyFolders(file: string, top: string): void {
+  rmSync(file);
+  for (let folder = dirname(file); folder !== top && readdirSync(folder).length === 0; folder = dirname(folder)) {
+    rmdirSync(folder);
+  }
+}

@@ -1,0 +1,138 @@
+import { accessSync, constants, openAsBlob, statSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { limits } from '../../core/limits.ts';
+import { describeProblem, type Problem } from '../../core/problem.ts';
+import { Refusal } from '../../core/refusal.ts';
+import { clip, count } from '../../core/text.ts';
+import { sha256 } from '../../core/tree.ts';
+import { memoryFile, removalsFile, type Selection, selectFiles } from '../../transfer/select.ts';
+import { readZip, writeZip } from '../../transfer/zip.ts';
+import { type Api, connect, type Hashes, projectPath } from './api.ts';
+import { appFolder, differing, explainDiskError, listFolder, named, recall, remember } from './folder.ts';
+
+export interface PushFlags {
+  project?: string;
+  publish?: boolean;
+  force?: boolean;
+  json?: boolean;
+}
+
+interface Pushed {
+  projectId: string;
+  version: number;
+  changed: boolean;
+  working: boolean;
+  problems: Problem[];
+  notes: string[];
+  previewUrl: string;
+  url?: string;
+}
+
+export const push = (source: string, flags: PushFlags) => pushSource(resolve(source), flags).catch(explainDiskError);
+
+async function pushSource(source: string, flags: PushFlags): Promise<void> {
+  const api = connect(source);
+  const folder = statSync(source).isDirectory() ? appFolder(source) : undefined;
+  const memory = folder ? recall(folder) : undefined;
+  // A folder that cannot remember its project would make a new one at every push.
+  if (folder && !flags.project) accessSync(folder, constants.W_OK);
+  const selection = await (folder
+    ? selectFiles(listFolder(folder), memory && 0)
+    : selectFiles(await readZip(await openAsBlob(source))));
+  console.error(`Reading ${count(selection.files.size, 'file')}.`);
+  if (selection.leftOut.length > 0) console.error(`Leaving out build output: ${named(selection.leftOut)}.`);
+  const local = new Map<string, string>();
+  for (const [path, entry] of selection.files) local.set(path, sha256(await entry.read()));
+
+  const id = flags.project ?? memory?.projectId;
+  let pushed: Pushed;
+  if (id === undefined) {
+    const name = clip(
+      (folder ? basename(folder) : basename(source).replace(/\.zip$/i, '')).normalize(),
+      limits.nameCharacters,
+    );
+    pushed = await api.call('POST', '/imports', { name }, await pack(api, selection, [...local.keys()]));
+  } else {
+    const remote = await api.hashes(id).catch((error) => {
+      if (error.code !== 'not_found' || flags.project !== undefined) throw error;
+      throw new Refusal(
+        'not_found',
+        `This folder's project, ${id}, is not in this account at ${api.url}: check the address and the key, or delete ${memoryFile} to make a new project.`,
+      );
+    });
+    const base = memory?.projectId === id ? memory.files : undefined;
+    const paths = differing(local, remote.files).filter(
+      (path) => selection.covers(path) && (!base || base.get(path) !== local.get(path)),
+    );
+    // With nothing remembered, any change since the project began may be one that this copy has not seen.
+    const seen = base ?? (await api.hashes(id, 1)).files;
+    if (!flags.force) refuseOverwriting(paths, seen, remote.files);
+    const replaced = paths.filter((path) => remote.files.has(path) && remote.files.get(path) !== base?.get(path));
+    if (replaced.length > 0)
+      console.error(`Replacing or removing ${named(replaced)}, which version ${remote.version} keeps.`);
+    const args = { base_version: remote.version, changes_only: true };
+    pushed = await api.call('POST', `${projectPath(id)}/import`, args, await pack(api, selection, paths));
+  }
+
+  try {
+    if (folder) remember(folder, { projectId: pushed.projectId, files: local });
+    if (flags.publish && pushed.working) pushed.url = await publish(api, pushed);
+  } finally {
+    report(pushed, flags);
+  }
+}
+
+function refuseOverwriting(paths: string[], seen: Hashes, remote: Hashes): void {
+  const clashes = paths.filter((path) => remote.get(path) !== seen.get(path));
+  if (clashes.length === 0) return;
+  throw new Refusal(
+    'conflict',
+    `Nothing was pushed, because it would overwrite changes made on the server to ${named(clashes)}: pull into another folder to compare, or add --force to replace them.`,
+  );
+}
+
+/** A zip of these paths, which lists the ones that are gone. */
+async function pack(api: Api, { files }: Selection, paths: string[]): Promise<Blob> {
+  const removed = paths.filter((path) => !files.has(path));
+  async function* contents(): AsyncGenerator<[string, Uint8Array]> {
+    for (const path of paths) {
+      const entry = files.get(path);
+      if (entry) yield [path, await entry.read()];
+    }
+    if (removed.length > 0) yield [removalsFile, Buffer.from(JSON.stringify(removed))];
+  }
+  const zip = await new Response(writeZip(contents())).blob();
+  if (paths.length > 0) {
+    const sent = `${count(paths.length - removed.length, 'file')} (${Math.ceil(zip.size / 1024).toLocaleString('en')} KB)`;
+    const removals = removed.length > 0 ? ` and ${count(removed.length, 'removal')}` : '';
+    console.error(`Sending ${sent}${removals} to ${api.url}, and building.`);
+  }
+  return zip;
+}
+
+async function publish(api: Api, { projectId, version }: Pushed): Promise<string> {
+  console.error('Checking and publishing.');
+  const live = await api.call<{ url: string; message?: string }>('POST', `${projectPath(projectId)}/publish`, {
+    version,
+  });
+  if (live.message) console.error(live.message);
+  return live.url;
+}
+
+function report({ projectId, version, changed, working, problems, notes, previewUrl, url }: Pushed, flags: PushFlags) {
+  if (!working) process.exitCode = 1;
+  if (flags.json) {
+    console.log(JSON.stringify({ projectId, version, changed, working, problems, notes, previewUrl, url }));
+    return;
+  }
+  const lines = [
+    changed
+      ? `Saved version ${version} of project ${projectId}.`
+      : `Nothing changed: project ${projectId} is at version ${version}.`,
+    ...notes,
+    working ? `Preview: ${previewUrl}` : `It does not build${flags.publish ? ', so it was not published' : ''}:`,
+    ...problems.map(describeProblem),
+    ...(url ? [`Live: ${url}`] : []),
+  ];
+  console.log(lines.join('\n'));
+}

@@ -1,0 +1,107 @@
+import { z } from 'zod';
+import type { Builder } from '../build/types.ts';
+import { parseJson } from '../core/http.ts';
+import { limits } from '../core/limits.ts';
+import { Refusal } from '../core/refusal.ts';
+import { clip, count } from '../core/text.ts';
+import { changedPaths, refOf, type Tree } from '../core/tree.ts';
+import type { Revision } from '../projects/changes.ts';
+import type { ProjectDeps } from '../projects/deps.ts';
+import type { ProjectKey } from '../projects/find.ts';
+import { inTurn, refuseWhileEditing } from '../projects/lock.ts';
+import { normalizePath, refuseClashes } from '../projects/paths.ts';
+import { buildRevision, saveVersion, staleVersion } from '../projects/save.ts';
+import { refuseOversize } from '../projects/sizes.ts';
+import { filesOf, pinsOf, problemsOf } from '../projects/versions.ts';
+import type { Written } from '../projects/write.ts';
+import { insertProject } from './new-project.ts';
+import { byPath, type Entry, removalsFile, selectFiles, wrappingFolders } from './select.ts';
+
+export interface Imported extends Written {
+  changed: boolean;
+  notes: string[];
+}
+
+export async function importAsProject(
+  deps: ProjectDeps,
+  userId: string,
+  entries: Entry[],
+  name?: string,
+): Promise<Imported> {
+  const wrapping = wrappingFolders(entries);
+  const { files } = await selectFiles(entries, wrapping.length);
+  const next = await buildAsGiven(deps, await layOver(new Map(), files));
+  name ??= clip(
+    wrapping
+      .at(-1)
+      ?.normalize()
+      .replace(/[\s\p{Cc}]+/gu, ' ')
+      .trim() || 'Imported app',
+    limits.nameCharacters,
+  );
+  const message = `Import ${count(files.size, 'file')}`;
+  const project = await insertProject(deps, { userId, name, knowledge: '' }, { ...next, message });
+  return { project, problems: next.build.problems, notes: next.build.notes ?? [], changed: true };
+}
+
+export function importAsVersion(
+  deps: ProjectDeps,
+  key: ProjectKey,
+  entries: Entry[],
+  { message, baseVersion, changesOnly }: { message?: string; baseVersion?: number; changesOnly?: boolean },
+): Promise<Imported> {
+  const { store } = deps;
+  return inTurn(store.db, key, async (project) => {
+    await refuseWhileEditing(store.db, project);
+    if (baseVersion !== undefined && baseVersion !== project.version) throw staleVersion(baseVersion, project);
+    const { tree } = await filesOf(store, project);
+    const { files, covers } = await (changesOnly ? selectChanges(entries) : selectFiles(entries));
+    const revision = await layOver(new Map(tree.entries().filter(([path]) => !covers(path))), files, tree);
+    const changed = changedPaths(tree, revision.tree);
+    if (changed.length === 0) return { project, problems: await problemsOf(store, project), notes: [], changed: false };
+
+    const next = await buildAsGiven(deps, revision, await pinsOf(store, project));
+    message ||= clip(`Import ${changed.join(', ')}`, 120);
+    const saved = await saveVersion(store, project, { ...next, message });
+    return { project: saved, problems: next.build.problems, notes: next.build.notes ?? [], changed: true };
+  });
+}
+
+/** A zip of changes has its paths as the project has them, and speaks only of those that it names. */
+async function selectChanges(entries: Entry[]) {
+  const files = byPath(entries.map((entry) => ({ entry, path: entry.name })));
+  const list = await files.get(removalsFile)?.read();
+  files.delete(removalsFile);
+  const removed = new Set(list && parseRemovals(list).map(normalizePath));
+  return { files, covers: (path: string) => removed.has(path) };
+}
+
+function parseRemovals(list: Uint8Array): string[] {
+  try {
+    const paths = parseJson(list);
+    if (Array.isArray(paths) && paths.length <= limits.filesInProject) return z.array(z.string()).parse(paths);
+  } catch {
+    // Refused below, under the file's own name.
+  }
+  throw new Refusal('invalid_input', `${removalsFile} is not a JSON list of a project's paths: correct it.`);
+}
+
+/** `files` over `kept`, holding on only to the contents that `stored` lacks. */
+async function layOver(kept: Tree, files: Map<string, Entry>, stored: Tree = kept): Promise<Revision> {
+  refuseOversize(new Map<string, { bytes: number }>([...kept, ...files]));
+  refuseClashes(kept, [...files.keys()]);
+  const [tree, added] = [new Map(kept), new Map<string, Uint8Array>()];
+  for (const [path, entry] of files) {
+    const content = await entry.read();
+    const ref = refOf(content);
+    tree.set(path, ref);
+    if (stored.get(path)?.hash !== ref.hash) added.set(ref.hash, content);
+  }
+  return { tree, added };
+}
+
+/** The builder's fixes are dropped, since a person's files must come back out as they went in. */
+function buildAsGiven({ store, builder }: ProjectDeps, revision: Revision, pins?: string) {
+  const build: Builder['build'] = async (input) => ({ ...(await builder.build(input)), fixes: [] });
+  return buildRevision(store, { ...builder, build }, revision, pins);
+}

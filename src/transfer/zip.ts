@@ -1,0 +1,95 @@
+import { isUtf8 } from 'node:buffer';
+import { setImmediate } from 'node:timers/promises';
+import { BlobReader, configure, type FileEntry, Uint8ArrayReader, ZipReader, ZipWriter } from '@zip.js/zip.js';
+import { limits, megabytes } from '../core/limits.ts';
+import { Refusal } from '../core/refusal.ts';
+import { quote } from '../core/text.ts';
+import { type Entry, isNeverKept, refuseManyEntries, refuseOutside } from './select.ts';
+
+configure({ useWebWorkers: false });
+
+export const zipTooLarge = () =>
+  new Refusal(
+    'too_large',
+    `The zip is over the limit of ${megabytes(limits.zipBytes)}: leave node_modules and large files out.`,
+  );
+
+/** A zip's directory is read in one piece, at whatever size the zip states. */
+class BoundedReader extends BlobReader {
+  override readUint8Array(index: number, length: number) {
+    if (length <= limits.zipDirectoryBytes) return super.readUint8Array(index, length);
+    const most = megabytes(limits.zipDirectoryBytes);
+    throw new Refusal(
+      'too_large',
+      `The zip's list of files is over the limit of ${most}: leave node_modules and .git out.`,
+    );
+  }
+}
+
+/** What a zip holds, less what no project keeps. Nothing is inflated until it is read. */
+export async function readZip(zip: Blob): Promise<Entry[]> {
+  if (zip.size > limits.zipBytes) throw zipTooLarge();
+  const reader = new ZipReader(new BoundedReader(zip), {
+    filenameValidation: 'tolerant',
+    // macOS writes UTF-8 without saying so. Other names that are not marked are CP437, as the format has it.
+    decodeText: (bytes) => (isUtf8(bytes) ? Buffer.from(bytes).toString() : undefined),
+  });
+  const entries: Entry[] = [];
+  let seen = 0;
+  try {
+    for await (const entry of reader.getEntriesGenerator()) {
+      refuseManyEntries(++seen, entries.length);
+      if (seen % 200 === 0) await setImmediate();
+      const name = entry.filename;
+      if (entry.directory || name.endsWith('\\')) continue;
+      refuseOutside(name);
+      if (isNeverKept(name)) continue;
+      if (entry.encrypted) throw new Refusal('invalid_input', 'The zip is encrypted: make it again with no password.');
+      entries.push({ name, bytes: entry.uncompressedSize, isLink: entry.symlink, read: () => inflate(entry) });
+    }
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+    throw new Refusal('invalid_input', 'This is not a zip, or it is damaged: make or download it again.');
+  }
+  return entries;
+}
+
+/** Inflates into room of the stated size, so that an entry which understates it fails at once. */
+async function inflate(entry: FileEntry): Promise<Uint8Array> {
+  const content = new Uint8Array(entry.uncompressedSize);
+  let filled = 0;
+  const write = (chunk: Uint8Array) => {
+    content.set(chunk, filled);
+    filled += chunk.length;
+  };
+  try {
+    await entry.getData(new WritableStream({ write }), { checkCrc32: true });
+    return content;
+  } catch {
+    throw new Refusal(
+      'invalid_input',
+      `${quote(entry.filename)} in the zip is damaged, or packed in an unusual way: make or download the zip again.`,
+    );
+  }
+}
+
+const packedAlready = /\.(png|jpe?g|gif|webp|avif|woff2?|mp[34]|webm|zip|gz)$/i;
+
+/** A zip that takes each file only when its reader is ready for more. */
+export function writeZip(files: AsyncIterable<[path: string, content: Uint8Array, ...unknown[]]>) {
+  let fail: (error: unknown) => void;
+  const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>({
+    start(controller) {
+      fail = (error) => controller.error(error);
+    },
+  });
+  async function fill() {
+    const writer = new ZipWriter(writable);
+    for await (const [path, content] of files) {
+      await writer.add(path, new Uint8ArrayReader(content), packedAlready.test(path) ? { level: 0 } : {});
+    }
+    await writer.close();
+  }
+  fill().catch((error) => fail(error));
+  return readable;
+}
