@@ -24,7 +24,8 @@ export async function locateFrames(input: BuildInput, frames: Frame[], cacheDir:
     const found = moduleAt(graph, new TextDecoder().decode(content), line, column);
     if (!found) return undefined;
     const { node, offset } = found;
-    const tracer = tracers.get(node.id) ?? node.source().then((source) => traceModule(source, node.language));
+    const tracer =
+      tracers.get(node.id) ?? node.source().then((source) => traceModule(source, node.language, node.unused));
     tracers.set(node.id, tracer);
     const sourceLine = (await tracer)(offset);
     return sourceLine === undefined ? undefined : { path: node.path, line: sourceLine };

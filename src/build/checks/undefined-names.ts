@@ -17,6 +17,9 @@ const nodeNames = new Map([
   ['Buffer', 'Use Uint8Array, TextEncoder or btoa instead.'],
 ]);
 
+/** How the constants of Vite's `define` are spelled. A type declaration gives such a name no value. */
+const isDefineName = (name: string) => /^__[A-Z][A-Z\d_]*__$/.test(name);
+
 /** An app whose names are all defined costs one pass over its modules here, and no file is read. */
 export async function checkNames(context: BuildContext, page: Page, graph: Graph, cacheDir: string): Promise<void> {
   const scripts = [...graph.nodes.values()].filter((node) => node.kind === 'script');
@@ -31,6 +34,11 @@ export async function checkNames(context: BuildContext, page: Page, graph: Graph
   const loadsScripts = page.loadsScripts || scripts.some(({ module }) => module.globals?.loadsScripts);
   for (const suspect of suspects) {
     const { path, line, name, use } = suspect;
+    if (isDefineName(name) && !page.names.has(name)) {
+      const message = `"${name}" is not defined: vite.config is never run here, so its "define" has no effect. Put the value in .env under a VITE_ name, and read it from import.meta.env.`;
+      context.problems.push({ path, line, message });
+      continue;
+    }
     if (declared.has(name) || files.some((file) => file.path === path && file.ambient.includes(name))) continue;
     const instead = nodeNames.get(name);
     const imports = instead ? [] : await evidentImports(suspect, files, cacheDir);

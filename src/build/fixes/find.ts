@@ -10,7 +10,7 @@ export async function findFixes(context: BuildContext, graph: Graph): Promise<Fi
   for (const path of new Set(context.problems.map((problem) => problem.path).sort())) {
     const node = graph.nodes.get(`/${path}`);
     if (node?.kind === 'script' && node.language !== 'json' && node.module.faults.length === 0)
-      rewrites.set(path, rewriteImports(context.files, graph, node, await node.source()));
+      rewrites.set(path, rewriteImports(context, graph, node, await node.source()));
   }
   rewrites.set(manifestPath, await checkManifest(context));
 

@@ -1,9 +1,10 @@
 import MagicString from 'magic-string';
 import { type ImportDeclaration, parseSync } from 'oxc-parser';
-import type { Tree } from '../../core/tree.ts';
+import type { BuildContext } from '../context.ts';
 import { locator } from '../problems.ts';
 import { isProjectPath, resolveImport } from '../resolve.ts';
 import { declaringModule } from '../scripts/exports.ts';
+import { splitQuery } from '../scripts/file-modules.ts';
 import type { Graph, ScriptNode } from '../scripts/graph.ts';
 import { correctCase } from './letter-case.ts';
 
@@ -16,7 +17,12 @@ export interface Rewrite {
 type Specifier = ImportDeclaration['specifiers'][number];
 
 /** Corrects the capitals of a file's import paths, and its mix-ups of default and named imports. */
-export function rewriteImports(files: Tree, graph: Graph, node: ScriptNode, source: string): Rewrite | undefined {
+export function rewriteImports(
+  context: BuildContext,
+  graph: Graph,
+  node: ScriptNode,
+  source: string,
+): Rewrite | undefined {
   const { program, module } = parseSync(`module.${node.language}`, source, { sourceType: 'module' });
   const output = new MagicString(source);
   const notes: { start: number; note: string }[] = [];
@@ -27,11 +33,11 @@ export function rewriteImports(files: Tree, graph: Graph, node: ScriptNode, sour
     ...module.dynamicImports,
   ].flatMap(({ moduleRequest }) => moduleRequest ?? []);
   for (const [start, end] of new Map(paths.map(({ start, end }) => [start + 1, end - 1]))) {
-    const specifier = source.slice(start, end);
-    if (!isProjectPath(specifier) || resolveImport(files, specifier, node.path).kind !== 'missing') continue;
-    const corrected = correctCase(files, specifier, node.path);
+    const { path: specifier, query } = splitQuery(source.slice(start, end));
+    if (!isProjectPath(context, specifier) || resolveImport(context, specifier, node.path).kind !== 'missing') continue;
+    const corrected = correctCase(context, specifier, node.path);
     if (!corrected) continue;
-    output.update(start, end, corrected);
+    output.update(start, end, corrected + query);
     notes.push({ start, note: `Changed the import "${specifier}" to "${corrected}", as the file is spelled.` });
   }
 

@@ -1,19 +1,19 @@
 import { posix } from 'node:path';
-import type { Tree } from '../../core/tree.ts';
-import { projectPath, resolveImport, spellImport } from '../resolve.ts';
+import type { BuildContext } from '../context.ts';
+import { projectPath, resolveImport, spellImport, unalias } from '../resolve.ts';
 
 /** The specifier with its capitals corrected, if exactly one file differs from it in nothing else. */
-export function correctCase(files: Tree, specifier: string, importer: string): string | undefined {
-  const named = projectPath(specifier, importer)?.replace(/\/$/, '');
+export function correctCase(context: BuildContext, specifier: string, importer: string): string | undefined {
+  const named = projectPath(unalias(context, specifier) ?? specifier, importer)?.replace(/\/$/, '');
   if (named === undefined) return undefined;
   const spellings = new Set(spellImport(named.toLowerCase()));
-  const [path, ...others] = [...files.keys()].filter((file) => spellings.has(file.toLowerCase()));
+  const [path, ...others] = [...context.files.keys()].filter((file) => spellings.has(file.toLowerCase()));
   if (path === undefined || others.length > 0) return undefined;
 
   const real = path.split('/').slice(0, named.split('/').length);
   const segments = specifier.split('/').reverse();
   const corrected = segments.map((segment) => {
-    if (/^(\.{0,2}|@)$/.test(segment)) return segment;
+    if (/^(\.{0,2}|[@~#].*)$/.test(segment)) return segment;
     const name = real.pop() ?? segment;
     if (name.toLowerCase() === segment.toLowerCase()) return name;
     // The import leaves out the extension, or has .js for .ts.
@@ -21,6 +21,6 @@ export function correctCase(files: Tree, specifier: string, importer: string): s
     return stem + segment.slice(stem.length).toLowerCase();
   });
   const result = corrected.reverse().join('/');
-  const found = resolveImport(files, result, importer);
+  const found = resolveImport(context, result, importer);
   return found.kind === 'file' && found.file.path === path ? result : undefined;
 }

@@ -4,7 +4,7 @@ import MagicString from 'magic-string';
 import { transformSync } from 'oxc-transform';
 import { type Fault, foundAt, locator, syntaxFault } from '../problems.ts';
 import { scanClasses } from '../styles/classes.ts';
-import { type ModuleShape, wrapModule } from './wrap.ts';
+import { brokenShape, type ModuleShape, wrapModule } from './wrap.ts';
 
 export type Language = 'jsx' | 'ts' | 'tsx' | 'json';
 
@@ -18,6 +18,7 @@ export const appEnv = { MODE: 'production', PROD: true, DEV: false, SSR: false, 
 const define = {
   'process.env.NODE_ENV': '"production"',
   'process.env': '{}',
+  'import.meta.hot': 'undefined',
   ...Object.fromEntries(
     Object.entries(appEnv).map(([key, value]) => [`import.meta.env.${key}`, JSON.stringify(value)]),
   ),
@@ -33,7 +34,7 @@ export function languageOf(path: string): Language {
   return /\.m?ts$/i.test(path) ? 'ts' : 'jsx';
 }
 
-export async function compileModule(source: string, language: Language): Promise<CompiledModule> {
+export async function compileModule(source: string, language: Language, unused: string[]): Promise<CompiledModule> {
   try {
     const script = language === 'json' ? (await transform(source, { loader: 'json', format: 'esm' })).code : source;
     const plain = toJavaScript(script, language);
@@ -43,7 +44,11 @@ export async function compileModule(source: string, language: Language): Promise
       const locate = locator(Buffer.from(script).toString('latin1'));
       return broken(errors.map(({ labels, message }) => syntaxFault(locate(foundAt(labels)).line, message)));
     }
-    const shape = wrapModule(new MagicString(plain.code), sourceLines(plain.code, plain.map as SourceMapPayload));
+    const shape = wrapModule(
+      new MagicString(plain.code),
+      sourceLines(plain.code, plain.map as SourceMapPayload),
+      unused,
+    );
     if (shape.faults.length > 0) return broken(shape.faults);
     return { ...shape, code: await minifyFunction(shape.code), classes: scanClasses(source, language) };
   } catch (error) {
@@ -60,11 +65,15 @@ function toJavaScript(script: string, language: Language) {
 }
 
 /** Compiles a module again, with a map for each step, to turn an offset in its compiled code into a source line. */
-export async function traceModule(source: string, language: Language): Promise<(offset: number) => number | undefined> {
+export async function traceModule(
+  source: string,
+  language: Language,
+  unused: string[],
+): Promise<(offset: number) => number | undefined> {
   if (language === 'json') return () => undefined;
   const plain = toJavaScript(source, language);
   const wrapped = new MagicString(plain.code);
-  const minified = await minify(wrapModule(wrapped, () => 1).code, true);
+  const minified = await minify(wrapModule(wrapped, () => 1, unused).code, true);
   // The maps of the two later steps are of code that starts with the minifier's assignment.
   const payloads = [minified.map, wrapped.prepend(assignment).generateMap({ hires: true }).toString()];
   const maps = [...payloads.map((text) => JSON.parse(text)), plain.map].map((payload) => new SourceMap(payload));
@@ -82,7 +91,7 @@ export async function traceModule(source: string, language: Language): Promise<(
 }
 
 function broken(faults: Fault[]): CompiledModule {
-  return { code: '', requests: [], lazyRequests: [], exports: new Map(), faults, classes: [] };
+  return { ...brokenShape(faults), classes: [] };
 }
 
 /** Turns an offset in transformed code into a line of the file as it was written. */

@@ -1,6 +1,7 @@
 import { nearestNames } from '../checks/nearest.ts';
 import type { BuildContext } from '../context.ts';
 import type { PackageUse } from '../packages/bundle.ts';
+import { reachable } from './chunks.ts';
 import type { Graph, GraphNode, ScriptNode } from './graph.ts';
 import type { Request } from './wrap.ts';
 
@@ -60,9 +61,13 @@ export function starExports(graph: Graph, node: ScriptNode): [name: string, requ
   return [...stars];
 }
 
-function* requestsOf(graph: Graph): Generator<{ path: string; request: Request; target: GraphNode }> {
-  for (const node of graph.nodes.values()) {
-    if (node.kind !== 'script') continue;
+function* requestsOf(
+  graph: Graph,
+  among: Iterable<string>,
+): Generator<{ path: string; request: Request; target: GraphNode }> {
+  for (const id of among) {
+    const node = graph.nodes.get(id);
+    if (node?.kind !== 'script') continue;
     const ids = [...node.imports, ...node.lazyImports];
     for (const [index, request] of [...node.module.requests, ...node.module.lazyRequests].entries()) {
       const target = graph.nodes.get(ids[index] ?? '');
@@ -72,7 +77,7 @@ function* requestsOf(graph: Graph): Generator<{ path: string; request: Request; 
 }
 
 export function checkImports(context: BuildContext, graph: Graph): void {
-  for (const { path, request, target } of requestsOf(graph)) {
+  for (const { path, request, target } of requestsOf(graph, graph.nodes.keys())) {
     for (const { name, line } of request.names) {
       const found = origins(graph, target.id, name);
       if (found.length === 1 || found.includes(unknown)) continue;
@@ -101,7 +106,7 @@ function missingExport(graph: Graph, target: GraphNode, specifier: string, name:
 /** What the app takes from each package, sorted so that equal needs give an equal bundle. */
 export function packageUses(graph: Graph, eager: ReadonlySet<string>): PackageUse[] {
   const uses = new Map<string, PackageUse>();
-  for (const { path, request, target } of requestsOf(graph)) {
+  for (const { path, request, target } of requestsOf(graph, reachable(graph))) {
     if (target.kind !== 'package') continue;
     const use = uses.get(target.id) ?? { ...target.source, lazy: !eager.has(target.id), names: new Set(), places: [] };
     uses.set(target.id, use);

@@ -34,12 +34,10 @@ export async function linkScripts(
 
   const indexes = new Map<string, number>();
   const indexOf = (url: string) => indexes.get(url) ?? indexes.set(url, indexes.size).size - 1;
-  const lazyFiles = Object.fromEntries(
-    [...plan.lazy].map(([target, needs]) => [
-      target,
-      [...new Set(needs.flatMap((id) => urlOf.get(id) ?? []))].map(indexOf),
-    ]),
-  );
+  const filesOf = (ids: string[]) => [...new Set(ids.flatMap((id) => urlOf.get(id) ?? []))];
+  const later = filesOf(plan.afterPrelude);
+  const stages = [...(plan.prelude.length > 0 ? [[[], plan.prelude]] : []), [later.map(indexOf), graph.entries]];
+  const lazyFiles = Object.fromEntries([...plan.lazy].map(([target, needs]) => [target, filesOf(needs).map(indexOf)]));
 
   // The one name declared here is seen by every module, so it is one that no app uses as a global.
   const [header, spread] = packages.eager
@@ -47,17 +45,28 @@ export async function linkScripts(
     : ['', ''];
   const parameters = [
     `{${spread}\n${definitions(graph, plan.eager)}}`,
-    json(graph.entries),
+    json(stages),
     json(lazyFiles),
     json([...indexes.keys()]),
-    `{url:import.meta.url,env:${json(appEnv)}}`,
+    `{url:import.meta.url,env:${json(envOf(context, graph, [...plan.eager, ...plan.chunks.flat()]))}}`,
     'url=>import(url)',
   ];
   return {
     entry: emitHashed(context, 'index.js', outputOf(`${header}(${runtime})(${parameters})\n`)),
-    preloads: packages.preloads,
+    preloads: [...packages.preloads, ...later],
     styles: [...plan.eager].flatMap((id) => styleUrls.get(id) ?? []),
   };
+}
+
+/** Values are added here and not by the compiler, so they are in no cache, and only those that the code reads are sent. */
+function envOf(context: BuildContext, graph: Graph, ids: string[]): object {
+  const names = new Set<string | undefined>();
+  for (const id of ids) {
+    const node = graph.nodes.get(id);
+    if (node?.kind === 'script') for (const name of node.module.envNames) names.add(name);
+  }
+  const values = Object.entries({ ...context.env, ...appEnv });
+  return Object.fromEntries(values.filter(([name]) => names.has(name) || names.has(undefined)));
 }
 
 export const definitionHead = (id: string) => `${json(id)}:[`;

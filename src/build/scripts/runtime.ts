@@ -38,7 +38,8 @@ declare function reportError(error: unknown): void;
 /** Runs in the browser, where it is sent as text: it can use nothing from outside its own body. */
 export function runModules(
   definitions: Definitions,
-  entries: string[],
+  /** Each stage's files are loaded only when the modules of the stage before have run. */
+  stages: [files: number[], entries: string[]][],
   lazyFiles: Record<string, number[]>,
   urls: string[],
   meta: object,
@@ -63,6 +64,8 @@ export function runModules(
     started.catch(() => downloads.delete(url));
     return started;
   }
+
+  const downloadAll = (files: number[]) => Promise.all(files.map((index) => download(urls[index] as string)));
 
   function link(id: string, linking: unknown[]): Module {
     const known = modules.get(id);
@@ -161,12 +164,18 @@ export function runModules(
   }
 
   async function load(id: string): Promise<Namespace> {
-    await Promise.all((lazyFiles[id] ?? []).map((index) => download(urls[index] as string)));
+    await downloadAll(lazyFiles[id] ?? []);
     const [module] = await linkAll([id]);
     return evaluate(module as Module);
   }
 
-  linkAll(entries).then((linked) => {
-    for (const module of linked) evaluate(module).catch(reportError);
-  });
+  async function start(): Promise<void> {
+    for (const [files, entries] of stages) {
+      await downloadAll(files);
+      const linked = await linkAll(entries);
+      await Promise.all(linked.map((module) => evaluate(module).catch(reportError)));
+    }
+  }
+
+  start().catch(reportError);
 }

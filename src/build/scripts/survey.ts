@@ -1,4 +1,13 @@
-import { type ImportExpression, type MetaProperty, type Node, type Program, Visitor } from 'oxc-parser';
+import {
+  type CallExpression,
+  type ImportExpression,
+  type MetaProperty,
+  type NewExpression,
+  type Node,
+  type Program,
+  Visitor,
+} from 'oxc-parser';
+import { keyOf } from '../checks/free-names.ts';
 
 /** The places in a module where its syntax decides how a name is rewritten. Keys are offsets of identifiers. */
 export interface Survey {
@@ -10,8 +19,12 @@ export interface Survey {
   exported: Set<number>;
   lazyImports: ImportExpression[];
   importMetas: MetaProperty[];
-  /** Forms that only another bundler understands, and that would fail in the browser. */
-  unsupported: { start: number; form: string }[];
+  globs: CallExpression[];
+  /** `new URL(…, import.meta.url)`, and the first arguments of workers. */
+  urls: NewExpression[];
+  workerUrls: Set<Node | undefined>;
+  /** Each `import.meta.env`, with the name that is read from it. */
+  envReads: Map<Node, string | undefined>;
   awaitsAtTop: boolean;
 }
 
@@ -23,7 +36,10 @@ export function surveyModule(program: Program): Survey {
     exported: new Set(),
     lazyImports: [],
     importMetas: [],
-    unsupported: [],
+    globs: [],
+    urls: [],
+    workerUrls: new Set(),
+    envReads: new Map(),
     awaitsAtTop: false,
   };
   let depth = 0;
@@ -42,13 +58,15 @@ export function surveyModule(program: Program): Survey {
     AwaitExpression: () => awaits(true),
     ForOfStatement: (node) => awaits(node.await),
     VariableDeclaration: (node) => awaits(node.kind === 'await using'),
-    CallExpression({ callee }) {
-      if (callee.type === 'Identifier') survey.callees.add(callee.start);
-      if (isMetaMember(callee, 'glob')) survey.unsupported.push({ start: callee.start, form: 'import.meta.glob' });
+    CallExpression(node) {
+      if (node.callee.type === 'Identifier') survey.callees.add(node.callee.start);
+      if (isMetaMember(node.callee, 'glob')) survey.globs.push(node);
     },
-    NewExpression({ start, callee, arguments: [, base] }) {
-      if (callee.type === 'Identifier' && callee.name === 'URL' && base && isMetaMember(base, 'url'))
-        survey.unsupported.push({ start, form: 'new URL(…, import.meta.url)' });
+    NewExpression(node) {
+      const [first, base] = node.arguments;
+      const name = node.callee.type === 'Identifier' ? node.callee.name : '';
+      if (name === 'URL' && base && isMetaMember(base, 'url')) survey.urls.push(node);
+      if (name === 'Worker' || name === 'SharedWorker') survey.workerUrls.add(first);
     },
     TaggedTemplateExpression({ tag }) {
       if (tag.type === 'Identifier') survey.callees.add(tag.start);
@@ -56,7 +74,10 @@ export function surveyModule(program: Program): Survey {
     Property(node) {
       if (node.shorthand) survey.shorthands.add(node.start);
     },
-    MemberExpression({ object, property, computed }) {
+    MemberExpression(node) {
+      const { object, property, computed } = node;
+      if (isMetaMember(object, 'env')) survey.envReads.set(object, keyOf(property, computed));
+      if (isMetaMember(node, 'env') && !survey.envReads.has(node)) survey.envReads.set(node, undefined);
       if (!computed && object.type === 'Identifier' && property.type === 'Identifier')
         survey.members.set(object.start, property.name);
     },

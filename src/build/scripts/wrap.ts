@@ -3,7 +3,8 @@ import type MagicString from 'magic-string';
 import { type ExportDefaultDeclaration, type ModuleExportName, type Node, parseSync, visitorKeys } from 'oxc-parser';
 import { type GlobalUse, surveyGlobals } from '../checks/free-names.ts';
 import { type Fault, foundAt, syntaxFault } from '../problems.ts';
-import { isProjectPath } from '../resolve.ts';
+import { type Form, rewriteForms } from './forms.ts';
+import { readStatements } from './liveness.ts';
 import { surveyModule } from './survey.ts';
 
 /** What a module asks of one other module. */
@@ -18,7 +19,11 @@ export interface Request {
   whole: boolean;
   /** `export * from`. */
   star: boolean;
+  form?: Form;
 }
+
+/** A name that is read from the request with that index, or without a name its whole namespace. */
+export type ImportUse = [request: number, name?: string];
 
 /** A variable of this module or, with `request`, a name of another. No name there means its namespace. */
 export type Binding = { request?: undefined; name: string } | { request: number; name?: string };
@@ -29,27 +34,45 @@ export interface ModuleShape {
   requests: Request[];
   lazyRequests: Request[];
   exports: Map<string, Binding>;
+  /** What the module reads from others: in any case, and for each of its exports. */
+  effectUses: ImportUse[];
+  exportUses: Map<string, ImportUse[]>;
+  /** The names read from `import.meta.env`. One that is undefined stands for all. */
+  envNames: (string | undefined)[];
   faults: Fault[];
   /** Absent when the module could not be parsed. */
   globals?: GlobalUse;
 }
 
+export function brokenShape(faults: Fault[]): ModuleShape {
+  const uses = { effectUses: [], exportUses: new Map(), envNames: [] };
+  return { code: '', requests: [], lazyRequests: [], exports: new Map(), ...uses, faults };
+}
+
 const nameOf = (node: ModuleExportName) => (node.type === 'Identifier' ? node.name : node.value);
 
-/** Rewrites a JavaScript module as a function that can be joined with others without being read again. */
-export function wrapModule(output: MagicString, lineAt: (offset: number) => number): ModuleShape {
+/**
+ * Rewrites a JavaScript module as a function that can be joined with others without being read again. The code that
+ * only `unused` exports need is left out, and asks nothing of other modules.
+ */
+export function wrapModule(output: MagicString, lineAt: (offset: number) => number, unused: string[]): ModuleShape {
   const code = output.original;
   const parsed = parseSync('module.js', code, { sourceType: 'module', range: true, showSemanticErrors: true });
   const faults = parsed.errors.map(({ labels, message }) => syntaxFault(lineAt(foundAt(labels)), message));
   const requests: Request[] = [];
   const lazyRequests: Request[] = [];
   const exports = new Map<string, Binding>();
-  if (faults.length > 0) return { code: '', requests, lazyRequests, exports, faults };
+  if (faults.length > 0) return brokenShape(faults);
 
   const { program } = parsed;
   const survey = surveyModule(program);
   const scopes = analyze(program as never, { ecmaVersion: 2022, sourceType: 'module', childVisitorKeys: visitorKeys });
   const imports = new Map<string, Binding>();
+  const statements = readStatements(program, scopes);
+  const importReads = program.body.map((): ImportUse[] => []);
+  const formUses: ImportUse[] = [];
+  /** Where each imported or re-exported name is written. */
+  const named = new Map<Binding, Node>();
   let own = '$m';
   while (code.includes(own)) own += '_';
 
@@ -65,8 +88,9 @@ export function wrapModule(output: MagicString, lineAt: (offset: number) => numb
   }
 
   function bind(request: Request, name: string | undefined, at: Node): Binding {
-    if (name !== undefined) request.names.push({ name, line: lineAt(at.start) });
-    return { request: requests.indexOf(request), name };
+    const binding = { request: requests.indexOf(request), name };
+    named.set(binding, at);
+    return binding;
   }
 
   function read({ request, name }: Binding): string {
@@ -79,7 +103,7 @@ export function wrapModule(output: MagicString, lineAt: (offset: number) => numb
     const isFunction = declaration.type === 'FunctionDeclaration';
     const declared = isFunction || declaration.type === 'ClassDeclaration' ? declaration.id?.name : undefined;
     if (declared || isFunction) output.remove(start, declaration.start);
-    else output.update(start, declaration.start, `const ${name} = `).appendRight(end, ';');
+    else output.update(start, declaration.start, `const ${name} = `).appendLeft(end, ';');
     // A function stays a declaration, since a cycle may call it before this module has run.
     if (isFunction && !declared) output.appendLeft(code.indexOf('(', declaration.start), ` ${name}`);
     return declared ?? name;
@@ -97,18 +121,17 @@ export function wrapModule(output: MagicString, lineAt: (offset: number) => numb
         for (const { identifier } of variable?.references ?? []) {
           const { start, end } = identifier as Node;
           const member = survey.members.get(start);
-          if (name === undefined && member === undefined) request.whole = true;
-          if (name === undefined && member !== undefined) request.members.push(member);
           if (survey.exported.has(start)) continue;
+          importReads[statements.at(start)]?.push([requests.indexOf(request), name ?? member]);
           const value = survey.callees.has(start) ? `(0, ${read(binding)})` : read(binding);
           output.update(start, end, survey.shorthands.has(start) ? `${specifier.local.name}: ${value}` : value);
         }
       }
       output.update(node.start, node.end, ';');
     } else if (node.type === 'ExportAllDeclaration') {
-      const request = Object.assign(requestOf(node.source), { whole: true });
+      const request = requestOf(node.source);
       if (node.exported) exports.set(nameOf(node.exported), bind(request, undefined, node));
-      else request.star = true;
+      else Object.assign(request, { star: true, whole: true });
       output.update(node.start, node.end, ';');
     } else if (node.type === 'ExportDefaultDeclaration') {
       exports.set('default', { name: nameDefault(node) });
@@ -127,29 +150,49 @@ export function wrapModule(output: MagicString, lineAt: (offset: number) => numb
     if (binding.request === undefined) exports.set(name, imports.get(binding.name) ?? binding);
 
   for (const { start, end } of survey.importMetas) output.update(start, end, `${own}.meta`);
-  for (const node of survey.lazyImports) {
-    const { text, complete } = leadingText(node.source);
-    if (complete) {
-      output.overwrite(node.start, node.end, `${own}.load(${lazyRequests.length})`);
-      lazyRequests.push({ ...newRequest(text, node), whole: true });
-    } else if (isProjectPath(text)) survey.unsupported.push({ start: node.start, form: 'import() of a computed path' });
-  }
-  for (const { start, form } of survey.unsupported)
-    faults.push({ line: lineAt(start), message: `${form} is not supported. Import each file by its own path.` });
+  rewriteForms(survey, {
+    output,
+    request(specifier, form, at) {
+      const request = requests.push({ ...newRequest(specifier, at), form }) - 1;
+      formUses.push([request]);
+      return read({ request, name: 'default' });
+    },
+    load: (specifier, at) => `${own}.load(${lazyRequests.push({ ...newRequest(specifier, at), whole: true }) - 1})`,
+    refuse: (at, message) => void faults.push({ line: lineAt(at.start), message }),
+  });
   if (program.hashbang) output.remove(program.hashbang.start, program.hashbang.end);
 
+  const rootsOf = ({ request, name }: Binding) =>
+    request === undefined ? statements.declaring(name === `${own}default` ? 'default' : name) : [];
+  const readsOf = (indexes: Set<number>) => distinct([...indexes].flatMap((index) => importReads[index] ?? []));
+  const effectUses = [...formUses, ...readsOf(statements.reach(statements.effects))];
+  const exportUses = new Map<string, ImportUse[]>();
+  for (const [name, binding] of exports)
+    exportUses.set(
+      name,
+      binding.request === undefined ? readsOf(statements.reach(rootsOf(binding))) : [[binding.request, binding.name]],
+    );
+
+  const kept = [...exports].filter(([name]) => !unused.includes(name));
+  const live = statements.reach([...statements.effects, ...kept.flatMap(([, binding]) => rootsOf(binding))]);
+  const isLive = ({ start }: Node) => live.has(statements.at(start));
+  for (const node of program.body) if (!isLive(node)) output.overwrite(node.start, node.end, ';');
+  const places = new Map([...named].reverse().map(([{ request, name }, at]) => [`${request} ${name}`, at]));
+  for (const [index, name] of distinct([...effectUses, ...kept.flatMap(([name]) => exportUses.get(name) ?? [])])) {
+    const [request, at] = [requests[index] as Request, places.get(`${index} ${name}`)];
+    if (name === undefined) request.whole = true;
+    else if (at) request.names.push({ name, line: lineAt(at.start) });
+    else request.members.push(name);
+  }
+
   const unbound = scopes.globalScope?.through.map(({ identifier }) => identifier as Node) ?? [];
-  const globals = surveyGlobals(program, unbound, lineAt);
+  const globals = surveyGlobals(program, unbound.filter(isLive), lineAt);
+  const envNames = [...survey.envReads].filter(([node]) => isLive(node)).map(([, name]) => name);
   const parameters = [own, ...requests.map((_, index) => own + index)];
-  const getters = [...exports].map(([name, binding]) => `[${JSON.stringify(name)}]: () => ${read(binding)}`);
+  const getters = kept.map(([name, binding]) => `[${JSON.stringify(name)}]: () => ${read(binding)}`);
   const head = `${survey.awaitsAtTop ? 'async ' : ''}function* (${parameters}) { ${own}.define({${getters}}); yield;`;
-  return { code: output.prepend(head).append('\n}').toString(), requests, lazyRequests, exports, faults, globals };
+  const wrapped = output.prepend(head).append('\n}').toString();
+  return { code: wrapped, requests, lazyRequests, exports, effectUses, exportUses, envNames, faults, globals };
 }
 
-/** The fixed text that an expression starts with, and whether that is all of it. */
-function leadingText(node: Node): { text: string; complete: boolean } {
-  if (node.type === 'Literal') return { text: String(node.value), complete: true };
-  if (node.type === 'TemplateLiteral')
-    return { text: node.quasis[0]?.value.cooked ?? '', complete: node.expressions.length === 0 };
-  return { text: node.type === 'BinaryExpression' ? leadingText(node.left).text : '', complete: false };
-}
+const distinct = (uses: ImportUse[]) => [...new Map(uses.map((use) => [`${use[0]} ${use[1]}`, use])).values()];
