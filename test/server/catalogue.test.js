@@ -11,6 +11,7 @@ import { signInOwner, signUpPerson } from '../support/person.js';
 import { useSetherion } from '../support/server.js';
 import { everythingStored } from '../support/stored.js';
 import { scriptedEdits } from './mcp/scripted-edits.js';
+import { entriesOf, site, zipOf } from './transfer/support.js';
 
 const server = useSetherion({ model: true, env: { SETHERION_BROWSER: '' } });
 const hold = scriptedEdits(server);
@@ -58,6 +59,10 @@ const samples = {
   restore_version: { before: (project) => project.write(note), args: () => ({ version: 1 }) },
   publish_project: {},
   unpublish_project: { before: (project) => project.call('publish_project') },
+  export_project: { args: () => ({ version: 1 }) },
+  import_project: { args: () => ({ name: 'Walk' }) },
+  import_version: { args: () => ({ base_version: 1, message: 'From a zip' }) },
+  list_hashes: {},
 };
 
 const newKey = async (person) => ({ key_id: (await person.rest('POST', '/keys', { name: 'Old' })).json.key.id });
@@ -99,6 +104,7 @@ function overRest(account, operation, args) {
     else query.set(name, args[name]);
     delete body[name];
   }
+  if (requestBody?.content['application/zip']) return account.rest('POST', `${path}?${query}`, zipOf(entriesOf(site)));
   if (requestBody) expectToFit(requestBody, body);
   else expect(body).toEqual({});
   return account.rest(operation.method, `${path}?${query}`, requestBody && body);
@@ -182,7 +188,7 @@ describe.each(named(({ only }) => !only))('%s', (_, operation) => {
   });
 
   test('gives another account nothing, and changes nothing for it', async () => {
-    const { project, args } = await arrange(operation);
+    const { account, project, args } = await arrange(operation);
     const stranger = await server.newAccount();
     const before = await everythingStored(server);
     const { status, json, text } = await overRest(stranger, operation, args);
@@ -196,6 +202,9 @@ describe.each(named(({ only }) => !only))('%s', (_, operation) => {
       expect(status).toBe(200);
       expect(text).not.toContain(project.id);
       if (result) expect(result.structuredContent).toEqual(json);
+      // An import names no project, and makes one for whoever calls.
+      if (json.projectId)
+        return expect(await account.refused('get_project', { project_id: json.projectId })).toContain('not found');
     }
     expect(await everythingStored(server)).toEqual(before);
   });
