@@ -1,10 +1,10 @@
-import { CssSyntaxError, type Node, parse } from 'postcss';
+import { type AtRule, CssSyntaxError, type Declaration, parse } from 'postcss';
 import parseValue from 'postcss-value-parser';
 import type { Fault } from '../problems.ts';
 
 /** A place where a stylesheet names another file. */
 export interface Reference {
-  kind: 'import' | 'reference' | 'url' | 'source';
+  kind: 'import' | 'reference' | 'url' | 'source' | 'config' | 'plugin';
   target: string;
   line: number;
   /** The span of the name, with its quotes or `url()`. */
@@ -12,12 +12,16 @@ export interface Reference {
   end: number;
   /** The span of the whole rule. */
   rule: [start: number, end: number];
+  /** The declarations in a `@plugin` rule's block. */
+  options?: Record<string, unknown>;
 }
 
 export interface ParsedCss {
   text: string;
   references: Reference[];
   faults: Fault[];
+  /** The line of the first directive that only Tailwind 3 has. */
+  tailwind3Line?: number;
 }
 
 export function parseCss(text: string): ParsedCss {
@@ -28,25 +32,36 @@ export function parseCss(text: string): ParsedCss {
       if (node.type === 'decl' && /(url|image-set)\(/i.test(node.value)) collect(parsed, node, 'url');
       if (node.type !== 'atrule') return;
       const name = node.name.toLowerCase();
-      if (name === 'import' || name === 'reference') collect(parsed, node, name);
+      if (name === 'import' || name === 'reference' || name === 'config' || name === 'plugin')
+        collect(parsed, node, name);
       if (name === 'source' && !node.params.startsWith('not')) collect(parsed, node, 'source');
-      const refuse = (message: string) => void parsed.faults.push({ line: node.source?.start?.line ?? 1, message });
-      if (name === 'plugin' || name === 'config')
-        refuse(`@${name} is not supported, because it would run code on the server. Use @theme and @utility instead.`);
       if (name === 'tailwind' && /^(base|components)$/.test(node.params))
-        refuse(
-          'This is Tailwind 3 syntax, and apps use Tailwind 4. Replace the @tailwind lines with @import "tailwindcss";',
-        );
+        parsed.tailwind3Line ??= node.source?.start?.line;
     });
   } catch (error) {
     if (!(error instanceof CssSyntaxError)) throw error;
-    const message = `This CSS is not valid: ${error.reason}. Check the brackets, quotes and semicolons from this line on.`;
-    parsed.faults.push({ line: error.line ?? 1, message });
+    parsed.faults.push(cssFault(error));
   }
   return parsed;
 }
 
-function collect({ text, references }: ParsedCss, { source }: Node, kind: Reference['kind']): void {
+export function cssFault({ reason, line = 1 }: { reason: string; line?: number }): Fault {
+  return {
+    line,
+    message: `This CSS is not valid: ${reason}. Check the brackets, quotes and semicolons from this line on.`,
+  };
+}
+
+function optionsOf({ nodes }: AtRule): Reference['options'] {
+  const plain = (value: string) =>
+    /^(true|false|null|-?\d+(\.\d+)?)$/.test(value) ? JSON.parse(value) : value.replace(/^(['"])(.*)\1$/, '$2');
+  return (
+    nodes && Object.fromEntries(nodes.flatMap((node) => (node.type === 'decl' ? [[node.prop, plain(node.value)]] : [])))
+  );
+}
+
+function collect({ text, references }: ParsedCss, owner: AtRule | Declaration, kind: Reference['kind']): void {
+  const { source } = owner;
   if (!source?.start || !source.end) return;
   const { offset, line } = source.start;
   const rule: Reference['rule'] = [offset, source.end.offset];
@@ -58,10 +73,12 @@ function collect({ text, references }: ParsedCss, { source }: Node, kind: Refere
       start: offset + node.sourceIndex,
       end: offset + node.sourceEndIndex,
       rule,
+      options: owner.type === 'atrule' && kind === 'plugin' ? optionsOf(owner) : undefined,
     });
   const value = parseValue(text.slice(...rule));
   const quoted = value.nodes.find(({ type }) => type === 'string');
   if (quoted && kind !== 'url') add(kind, quoted, quoted.value);
+  if (kind === 'config' || kind === 'plugin') return;
   value.walk((node) => {
     if (node.type !== 'function') return;
     const name = node.value.toLowerCase();

@@ -1,26 +1,24 @@
 import { transform } from 'esbuild';
-import { LRUCache } from 'lru-cache';
-import { compile, __unstable__loadDesignSystem as loadDesignSystem } from 'tailwindcss';
+import type { CssSyntaxError } from 'postcss';
 import type { Problem } from '../../core/problem.ts';
 import { sha256 } from '../../core/tree.ts';
 import { createCache } from '../cache.ts';
 import { type BuildContext, type Output, outputOf } from '../context.ts';
+import { readSetup } from './setup.ts';
 import { gatherSources, type StyleSource, type StyleSources } from './sources.ts';
+import { planTailwind3 } from './tailwind3/engine.ts';
+import { planTailwind4 } from './tailwind4.ts';
 import { replaceUrls, serveUrlsIn } from './urls.ts';
 
-/** The oldest browsers that Tailwind 4 supports. */
-const target = ['chrome111', 'firefox128', 'safari16.4'];
-const mostVerdicts = 50_000;
-
-interface Judge {
-  design: Awaited<ReturnType<typeof loadDesignSystem>>;
-  verdicts: Map<string, boolean>;
-}
+/** The oldest browsers that each Tailwind's apps support, which decide the prefixes. */
+const targets = {
+  3: ['chrome87', 'edge88', 'firefox78', 'safari14', 'ios14'],
+  4: ['chrome111', 'firefox128', 'safari16.4'],
+};
 
 const outputs = createCache<Output>(16);
-const judges = new LRUCache<string, Judge>({ max: 8 });
 
-/** Compiles and minifies a stylesheet, or reports why not. `words` are all that could be classes in the app. */
+/** Compiles and minifies a stylesheet, or reports why not. `words` are all that could be Tailwind 4 classes in the app. */
 export async function buildStylesheet(
   context: BuildContext,
   source: StyleSource,
@@ -28,50 +26,46 @@ export async function buildStylesheet(
 ): Promise<Output | undefined> {
   const knownProblems = context.problems.length;
   const sources = await gatherSources(context, source);
+  const { major, scripts } = await readSetup(context, sources);
   if (context.problems.length > knownProblems) return undefined;
 
-  const [css = ''] = sources.texts.values();
-  const options = {
-    async loadStylesheet(id: string) {
-      const content = sources.texts.get(id);
-      if (content === undefined) throw new Error(`The import of \`${id}\` was not understood`);
-      return { path: id, base: '', content };
-    },
-  };
-  const key = sha256(JSON.stringify([[...sources.texts], sources.remoteImports]));
+  const key = sha256(JSON.stringify([major, scripts, [...sources.texts], sources.remoteImports]));
   let minifying = false;
   try {
-    let classes: string[] = [];
-    if (sources.texts.values().some((text) => /@tailwind\s+utilities/.test(text))) {
-      const judge = judges.get(key) ?? { design: await loadDesignSystem(css, options), verdicts: new Map() };
-      classes = [...words.union(new Set(sources.classes))].filter((word) => isClass(judge, word)).sort();
-      judges.set(key, judge.verdicts.size < mostVerdicts ? judge : undefined);
-    }
-    const images = serveUrlsIn(context, classes.join(' '), source.path);
-    return await outputs(sha256(`${key} ${classes.join(' ')} ${[...images.values()]}`), async () => {
-      // A compiler keeps every class that it has seen, so one that was reused would give CSS with a history.
-      const built = replaceUrls((await compile(css, options)).build(classes), images);
+    const { classes, variant, print } = await (major === 3
+      ? planTailwind3(context, sources, key, scripts[0])
+      : planTailwind4(sources, scripts, key, words));
+    // A theme may name a picture too, as in backgroundImage.
+    const images = serveUrlsIn(context, [...classes, ...scripts].join(' ').replaceAll('\\"', '"'), source.path);
+    return await outputs(sha256(`${key} ${variant} ${classes.join(' ')} ${[...images.values()]}`), async () => {
+      const built = sources.remoteImports.join('') + replaceUrls(await print(), images);
       minifying = true;
-      const minified = await transform(sources.remoteImports.join('') + built, { loader: 'css', minify: true, target });
-      return outputOf(minified.code);
+      return outputOf((await transform(built, { loader: 'css', minify: true, target: targets[major] })).code);
     });
   } catch (error) {
     // The minifier forgives bad CSS, so a failure there is not the app's.
     if (minifying) throw error;
-    context.problems.push(explain((error as Error).message, source, sources));
+    const { message } = error as Error;
+    context.problems.push(
+      major === 3 ? explainTailwind3(error as CssSyntaxError, source, sources) : explain(message, source, sources),
+    );
     return undefined;
   }
 }
 
-/** Most words are not classes. Leaving them out means that a change of text needs no new CSS. */
-function isClass({ design, verdicts }: Judge, word: string): boolean {
-  // Naming a theme variable is what keeps it in the output.
-  const verdict = verdicts.get(word) ?? (word.startsWith('--') || design.candidatesToCss([word])[0] !== null);
-  verdicts.set(word, verdict);
-  return verdict;
+function explainTailwind3(error: CssSyntaxError, source: StyleSource, sources: StyleSources): Problem {
+  const reason = error.reason ?? error.message;
+  const explained = explain(reason, source, sources);
+  const unknown = /^The `(.+?)` class does not exist\./.exec(reason)?.[1];
+  const message = unknown
+    ? `@apply names "${unknown}", which is not a class here. Correct it, or define it in the Tailwind config or in a @layer of this stylesheet.`
+    : explained.message;
+  const id = error.input?.file ?? '';
+  const isPlaced = error.line && id.startsWith('/') && sources.texts.has(id);
+  return { ...explained, ...(isPlaced && { path: id.slice(1), line: error.line }), message };
 }
 
-/** Tailwind's errors have no position, but they quote what is wrong. */
+/** Tailwind 4's errors have no position, but they quote what is wrong. */
 function explain(reason: string, source: StyleSource, { texts }: StyleSources): Problem {
   const quoted = /`([^`]+)`/.exec(reason)?.[1] ?? '';
   const isApply = reason.startsWith('Cannot apply');
