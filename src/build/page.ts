@@ -1,7 +1,11 @@
+import { parse as parseJson } from 'jsonc-parser';
 import MagicString from 'magic-string';
 import { type DefaultTreeAdapterTypes, parse } from 'parse5';
+import { sha256 } from '../core/tree.ts';
 import { createCache } from './cache.ts';
-import type { BuildContext, ProjectFile } from './context.ts';
+import { type BuildContext, outputOf, type ProjectFile } from './context.ts';
+import { fillInEnv } from './env.ts';
+import { locator } from './problems.ts';
 import { isExternal } from './resolve.ts';
 import { scanClasses } from './styles/classes.ts';
 
@@ -10,17 +14,38 @@ export interface Span {
   end: number;
 }
 
-/** Something in index.html that the build replaces: a whole script tag, an attribute, or a style's text. */
+/** Something in a page that the build replaces: a whole script tag, an attribute, or a style's text. */
 export interface PagePart extends Span {
-  kind: 'module' | 'inline-module' | 'stylesheet' | 'inline-style' | 'style-attribute' | 'classic-script' | 'media';
+  kind:
+    | 'module'
+    | 'inline-module'
+    | 'stylesheet'
+    | 'inline-style'
+    | 'style-attribute'
+    | 'classic-script'
+    | 'media'
+    | 'link'
+    | 'base';
   /** An address, or the code of an inline part. */
   value: string;
   attribute?: string;
   line: number;
 }
 
-export interface Page {
+export interface Page extends ParsedPage {
+  path: string;
+  /** The file from which relative addresses start: the page itself, unless it has a `<base>`. */
+  base: string;
+}
+
+interface ParsedPage {
   html: string;
+  isUtf8: boolean;
+  /** Lines that hold a value of .env, about which a problem must quote nothing. */
+  envLines: { name: string; first: number; last: number }[];
+  importMap?: Record<string, string>;
+  /** What may name files besides the parts, as JavaScript: classic scripts, handlers and data attributes. */
+  code: string[];
   parts: PagePart[];
   /** Where added tags go: the end of the head. */
   headEnd: number;
@@ -33,7 +58,7 @@ export interface Page {
 
 type Element = DefaultTreeAdapterTypes.Element;
 
-const pages = createCache<Page>(4);
+const pages = createCache<ParsedPage>(16);
 
 const mediaAttributes = new Map([
   ['img', ['src', 'srcset']],
@@ -43,16 +68,67 @@ const mediaAttributes = new Map([
   ['track', ['src']],
   ['image', ['href']],
   ['use', ['href']],
+  ['input', ['src']],
 ]);
 
-export function readPage(context: BuildContext, file: ProjectFile): Promise<Page> {
-  return pages(file.hash, async () => {
-    const html = await context.text(file);
+const linkAttributes = new Map([
+  ['a', 'href'],
+  ['area', 'href'],
+  ['form', 'action'],
+  ['iframe', 'src'],
+  ['embed', 'src'],
+  ['object', 'data'],
+]);
+
+export async function readPage(context: BuildContext, file: ProjectFile): Promise<Page> {
+  const parsed = await pages(`${file.hash} ${sha256(JSON.stringify(context.env))}`, async () => {
+    const source = await context.text(file);
+    const { html, filled } = fillInEnv(source, context.env);
     const elements = [...elementsOf(parse(html, { sourceCodeLocationInfo: true, scriptingEnabled: false }))];
     const parts = elements.flatMap(partsOf);
-    const headEnd = headEndOf(elements) ?? html.length;
-    return { html, parts, headEnd, classes: scanClasses(html, 'html'), ...globalsOf(elements) };
+    const locate = locator(html);
+    const envLines = filled.flatMap(({ name, start, end }) =>
+      parts
+        .filter((part) => part.start < end && start < part.end)
+        .map((part) => ({ name, first: part.line, last: locate(part.end).line })),
+    );
+    return {
+      html,
+      isUtf8:
+        !/[\0\uFFFD]/.test(source) ||
+        ['', '\uFEFF'].some((mark) => !source.includes('\0') && outputOf(mark + source).hash === file.hash),
+      envLines,
+      parts,
+      headEnd: headEndOf(elements) ?? html.length,
+      classes: scanClasses(html, 'html'),
+      importMap: importMapOf(elements),
+      code: elements.flatMap(codeOf),
+      ...globalsOf(elements),
+    };
   });
+  return { ...parsed, path: file.path, base: file.path };
+}
+
+function textOf({ childNodes: [text] }: Element): string {
+  return text && 'value' in text ? text.value : '';
+}
+
+function importMapOf(elements: Element[]): Page['importMap'] {
+  const map = elements.find((element) => element.tagName === 'script' && attributeOf(element, 'type') === 'importmap');
+  const entries = Object.entries<unknown>((map && parseJson(textOf(map))?.imports) ?? {});
+  return map && Object.fromEntries(entries.map(([name, address]) => [name, String(address)]));
+}
+
+function codeOf(element: Element): string[] {
+  const code = element.attrs.flatMap(({ name, value }) => {
+    if (name.startsWith('on')) return value;
+    const isRefresh = name === 'content' && attributeOf(element, 'http-equiv')?.toLowerCase() === 'refresh';
+    const address = isRefresh ? value.replace(/^.*?url\s*=\s*/i, '') : value;
+    return (isRefresh || name.startsWith('data-')) && address.includes('.') ? `_=${JSON.stringify(address)}` : [];
+  });
+  const type = attributeOf(element, 'type')?.toLowerCase() ?? '';
+  if (element.tagName !== 'script' || type === 'module') return code;
+  return [...code, (/json|importmap/.test(type) ? '_=' : '') + textOf(element)];
 }
 
 function attributeOf({ attrs }: Element, name: string): string | undefined {
@@ -66,8 +142,7 @@ function globalsOf(elements: Element[]): Pick<Page, 'names' | 'loadsScripts'> {
     const [type = '', src] = [attributeOf(script, 'type')?.toLowerCase(), attributeOf(script, 'src')];
     if (type === 'module') loadsScripts ||= src !== undefined && isExternal(src);
     if (!/^$|(java|ecma)script$/.test(type)) continue;
-    const [text] = script.childNodes;
-    const code = text && 'value' in text ? text.value : '';
+    const code = textOf(script);
     loadsScripts ||= src !== undefined || /createElement|document\.write/.test(code);
     for (const [word] of code.matchAll(/[\p{ID_Continue}$]+/gu)) names.add(word);
   }
@@ -105,11 +180,10 @@ function partsOf(element: Element): PagePart[] {
   const fromAttribute = (kind: PagePart['kind'], attribute: string): PagePart[] => {
     const value = valueOfAttribute(attribute) ?? '';
     const at = location.attrs?.[attribute];
-    return at && !isExternal(value) ? [{ ...part(kind, value, at), attribute }] : [];
+    return at && (kind === 'base' || !isExternal(value)) ? [{ ...part(kind, value, at), attribute }] : [];
   };
-  const [text] = childNodes;
-  const code = text && 'value' in text ? text.value : '';
-  const codeAt = text?.sourceCodeLocation ?? location;
+  const code = textOf(element);
+  const codeAt = childNodes[0]?.sourceCodeLocation ?? location;
 
   if (tagName === 'script') {
     if (valueOfAttribute('type')?.toLowerCase() !== 'module') return fromAttribute('classic-script', 'src');
@@ -118,11 +192,12 @@ function partsOf(element: Element): PagePart[] {
     return isExternal(src) ? [] : [part('module', src, location)];
   }
   if (tagName === 'style') return /url\(|@(import|apply|theme)/i.test(code) ? [part('inline-style', code, codeAt)] : [];
+  if (tagName === 'base') return fromAttribute('base', 'href');
   if (tagName === 'link') {
     const rel = valueOfAttribute('rel') ?? '';
     if (/stylesheet/i.test(rel)) return fromAttribute('stylesheet', 'href');
     const isForMedia = /icon|manifest/i.test(rel) || /^(font|image)$/.test(valueOfAttribute('as') ?? '');
-    return isForMedia ? fromAttribute('media', 'href') : [];
+    return isForMedia || /alternate/i.test(rel) ? fromAttribute(isForMedia ? 'media' : 'link', 'href') : [];
   }
   if (tagName === 'meta') {
     const name = valueOfAttribute('property') ?? valueOfAttribute('name') ?? '';
@@ -132,6 +207,7 @@ function partsOf(element: Element): PagePart[] {
   return [
     ...(styleAt && style?.includes('url(') ? [{ ...part('style-attribute', style, styleAt), attribute: 'style' }] : []),
     ...(mediaAttributes.get(tagName) ?? []).flatMap((attribute) => fromAttribute('media', attribute)),
+    ...fromAttribute('link', linkAttributes.get(tagName) ?? ''),
   ];
 }
 

@@ -43,3 +43,5 @@ export function locator(text: string): (offset: number) => { line: number; colum
     return { line: index + 1, column: offset - (starts[index] ?? 0) };
   };
 }
+
+export const notUtf8 = 'This file is not saved as UTF-8, so its text would be garbled. Save it again as UTF-8.';

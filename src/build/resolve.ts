@@ -5,8 +5,10 @@ import type { Tree } from '../core/tree.ts';
 import { applyAlias } from './aliases.ts';
 import { nearestFiles } from './checks/nearest.ts';
 import { type BuildContext, emitHashed, type ProjectFile } from './context.ts';
+import { refuseComponentFile } from './frameworks.ts';
 
 export const isScript = (path: string) => /\.(m?[jt]s|[jt]sx)$/i.test(path);
+export const isPage = (path: string) => /\.html?$/i.test(path);
 export const isJson = (path: string) => /\.json$/i.test(path);
 export const isStylesheet = (path: string) => /\.css$/i.test(path);
 
@@ -58,6 +60,9 @@ export function projectPath(reference: string, importer: string): string | undef
   return path === '..' || path.startsWith('../') ? undefined : path;
 }
 
+export const addressOf = (path: string) =>
+  `/${path.split('/').map(encodeURIComponent).join('/').replaceAll("'", '%27')}`;
+
 export function leavesProject(reference: string): string {
   return `"${reference}" is outside the project. Add the file to the project, and refer to it there.`;
 }
@@ -74,14 +79,15 @@ function resolvePath(
   for (const path of spell(named)) {
     const ref = files.get(path);
     if (!ref) continue;
+    const foreign = refuseComponentFile(path);
+    if (foreign) return { kind: 'refused', message: foreign };
     if (!isEnvFile(path) && path !== 'backend.json') return { kind: 'file', file: { path, ...ref } };
     return {
       kind: 'refused',
       message: `${path} is private, and using it here would show it to every visitor. Put the values that may be public in a source file.`,
     };
   }
-  if (files.has(`public/${named}`) && !isEnvFile(named))
-    return { kind: 'public', url: `/${named.split('/').map(encodeURIComponent).join('/').replaceAll("'", '%27')}` };
+  if (files.has(`public/${named}`) && !isEnvFile(named)) return { kind: 'public', url: addressOf(named) };
   return {
     kind: 'missing',
     // Made when asked for, since many a missing address is no problem.
@@ -112,9 +118,20 @@ export function resolveImport(project: Project | Tree, specifier: string, import
   return resolvePath(project.files, specifier, importer, spellImport, unalias(project, specifier));
 }
 
+const pathOfUrl = (url: string) => decodeUrl(url.replace(/[?#].*/s, ''));
+
 /** Resolves an address in HTML or CSS, where names are percent-encoded and may end in a query or a fragment. */
 export function resolveUrl(files: Tree, url: string, importer: string): Resolution {
-  return resolvePath(files, decodeUrl(url.replace(/[?#].*/s, '')), importer, (path) => [path, `${path}.css`]);
+  return resolvePath(files, pathOfUrl(url), importer, (path) => [path, `${path}.css`]);
+}
+
+/** The file outside public/ that a link leads to, where a page may be named by its folder or without `.html`. */
+export function resolveLink(files: Tree, url: string, importer: string): ProjectFile | undefined {
+  const spell = (path: string) =>
+    files.has(`public/${path}`) ? [] : [path, `${path.replace(/\/$/, '')}.html`, posix.join(path, 'index.html')];
+  const reference = pathOfUrl(url);
+  const found = reference ? resolvePath(files, reference, importer, spell) : undefined;
+  return found?.kind === 'file' ? found.file : undefined;
 }
 
 /** The address at which the site serves an image, a font or the like. */

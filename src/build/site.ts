@@ -1,32 +1,37 @@
 import { isEnvFile } from '../core/env-files.ts';
+import { readAliases } from './aliases.ts';
 import { assetFolder, isHashedAsset } from './assets.ts';
 import { checkNames } from './checks/undefined-names.ts';
-import { type BuildContext, createContext, emit, emitHashed, outputOf, report } from './context.ts';
+import { type BuildContext, createContext, emit, emitHashed, outputOf, type ProjectFile } from './context.ts';
+import { readEnv } from './env.ts';
 import { findFixes } from './fixes/find.ts';
+import { explainMissingPage, findFramework, noteServices } from './frameworks.ts';
 import { bundlePackages } from './packages/bundle.ts';
-import { attributeText, type Page, type PagePart, readPage, writePage } from './page.ts';
+import { readManifest } from './packages/open.ts';
+import { type PagePart, writePage } from './page.ts';
+import { replacementOf } from './page-parts.ts';
+import { hideEnvValues, readPages, type SitePage, walkPages } from './pages.ts';
 import { listProblems } from './problems.ts';
-import { isExternal, isMedia, isStylesheet, resolveUrl, serveUrl } from './resolve.ts';
+import { isStylesheet } from './resolve.ts';
 import { planChunks } from './scripts/chunks.ts';
 import { checkImports, packageUses } from './scripts/exports.ts';
-import { type Graph, walkScripts } from './scripts/graph.ts';
+import type { Graph } from './scripts/graph.ts';
 import { linkScripts } from './scripts/link.ts';
+import { checkSecrets } from './secrets.ts';
 import { scanFiles } from './styles/classes.ts';
 import { buildStylesheet } from './styles/stylesheet.ts';
-import { replaceUrls, serveUrlsIn } from './styles/urls.ts';
 import type { BuildInput, BuildResult } from './types.ts';
 
 interface App {
-  page: Page;
-  scripts: PagePart[];
+  pages: SitePage[];
+  stylesheets: ProjectFile[];
   graph: Graph;
 }
-
-const pagePath = 'index.html';
 
 export async function buildSite(input: BuildInput, cacheDir: string): Promise<BuildResult> {
   const context = createContext(input);
   const graph = await assembleSite(context, cacheDir);
+  if (graph && context.problems.length === 0) await checkSecrets(context, graph);
   const fixes = graph ? await findFixes(context, graph) : [];
   const offered = fixes.length > 0 ? { fixes } : {};
   if (context.problems.length > 0) return { problems: listProblems(context.problems), ...offered };
@@ -40,8 +45,13 @@ export async function assembleSite(context: BuildContext, cacheDir: string): Pro
   const app = await readApp(context, cacheDir);
   if (!app) return undefined;
   checkImports(context, app.graph);
-  await checkNames(context, app.page, app.graph, cacheDir);
-  await buildPage(context, app, cacheDir);
+  await checkNames(context, globalsOf(app.pages), app.graph, cacheDir);
+  await buildPages(context, app, cacheDir);
+  hideEnvValues(context, app.pages);
+  noteServices(
+    context,
+    app.pages.map(({ html }) => html),
+  );
   return app.graph;
 }
 
@@ -57,89 +67,71 @@ function copyPublicFiles(context: BuildContext): void {
 }
 
 export async function readApp(context: BuildContext, cacheDir: string): Promise<App | undefined> {
-  const ref = context.files.get(pagePath);
-  if (!ref) {
-    const message =
-      'The project has no index.html, where every app starts. Add one at its top, with <script type="module" src="/src/main.tsx"></script>.';
-    return void report(context, pagePath, [{ line: 1, message }]);
-  }
-  const page = await readPage(context, { path: pagePath, ...ref });
-  const scripts = page.parts.filter(({ kind }) => kind === 'module' || kind === 'inline-module');
-  return { page, scripts, graph: await walkScripts(context, scripts, cacheDir) };
+  const packages = Object.keys((await readManifest(context)).dependencies);
+  const ref = context.files.get('index.html');
+  if (!ref) return void context.problems.push((await findFramework(context, packages)) ?? explainMissingPage(context));
+  [context.aliases, context.env] = await Promise.all([readAliases(context, packages), readEnv(context)]);
+  const { pages, stylesheets } = await readPages(context, { path: 'index.html', ...ref }, packages.length > 0);
+  const runsCode = pages.some(({ scripts, loadsScripts }) => scripts.length > 0 || loadsScripts);
+  const framework = runsCode ? undefined : await findFramework(context, packages);
+  if (framework) return void context.problems.push(framework);
+  return { pages, stylesheets, graph: await walkPages(context, pages, cacheDir) };
 }
 
-async function buildPage(context: BuildContext, { page, scripts, graph }: App, cacheDir: string): Promise<void> {
-  const classes = await classesOf(context, page, graph);
+/** Pages share modules, so a global that any page may define counts for all. */
+function globalsOf(pages: SitePage[]): SitePage {
+  const names = new Set(pages.flatMap((page) => [...page.names]));
+  return { ...(pages[0] as SitePage), names, loadsScripts: pages.some((page) => page.loadsScripts) };
+}
+
+async function buildPages(context: BuildContext, { pages, stylesheets, graph }: App, cacheDir: string): Promise<void> {
+  const classes = await classesOf(context, pages, graph);
   const styleUrls = new Map<string, string>();
   for (const node of graph.nodes.values()) {
     if (node.kind !== 'stylesheet') continue;
     const css = await buildStylesheet(context, node.source, classes);
     if (css) styleUrls.set(node.id, emitHashed(context, node.name, css));
   }
-  const replacements = new Map<PagePart, string>();
-  for (const part of page.parts) {
-    const text = scripts.includes(part) ? '' : await replacementOf(context, part, classes);
-    if (text !== undefined) replacements.set(part, text);
+  for (const file of stylesheets) {
+    const css = await buildStylesheet(context, file, classes);
+    if (css) emit(context, file.path, css);
+  }
+  const drafts = [];
+  for (const page of pages) {
+    const replacements = new Map<PagePart, string>(page.scripts.map((part) => [part, '']));
+    for (const part of page.parts) {
+      const text = await replacementOf(context, page, part, classes);
+      if (text !== undefined) replacements.set(part, text);
+    }
+    drafts.push({ page, replacements });
   }
   if (context.problems.length > 0) return;
 
-  const headTags: string[] = [];
-  if (scripts[0]) {
-    const plan = planChunks(graph);
-    const packages = await bundlePackages(context, packageUses(graph, plan.eager), cacheDir);
-    if (!packages) return;
-    const { entry, preloads, styles } = await linkScripts(context, graph, plan, packages, styleUrls);
-    // Module scripts run in order once the page is parsed, so one file in the place of the first stands for all.
-    replacements.set(scripts[0], `<script type="module" src="${entry}"></script>`);
-    headTags.push(
-      ...preloads.map((url) => `<link rel="modulepreload" href="${url}">`),
-      ...styles.map((url) => `<link rel="stylesheet" href="${url}">`),
-    );
+  const entries = [...graph.entries];
+  for (const { page, replacements } of drafts) {
+    const headTags: string[] = [];
+    if (page.scripts[0]) {
+      const own = { ...graph, entries: entries.splice(0, page.scripts.length) };
+      const plan = planChunks(own);
+      const packages = await bundlePackages(context, packageUses(own, plan.eager), cacheDir);
+      if (!packages) return;
+      const { entry, preloads, styles } = await linkScripts(context, own, plan, packages, styleUrls);
+      // Module scripts run in order once the page is parsed, so one file in the place of the first stands for all.
+      replacements.set(page.scripts[0], `<script type="module" src="${entry}"></script>`);
+      headTags.push(
+        ...preloads.map((url) => `<link rel="modulepreload" href="${url}">`),
+        ...styles.map((url) => `<link rel="stylesheet" href="${url}">`),
+      );
+    }
+    emit(context, page.path, outputOf(writePage(page, replacements, headTags)));
   }
-  emit(context, pagePath, outputOf(writePage(page, replacements, headTags)));
 }
 
-async function classesOf(context: BuildContext, page: Page, graph: Graph): Promise<Set<string>> {
+async function classesOf(context: BuildContext, pages: SitePage[], graph: Graph): Promise<Set<string>> {
   // Data that the app fetches may name classes, and one stylesheet may use the theme of another.
   const elsewhere = await scanFiles(context, (path) => path.startsWith('public/') || isStylesheet(path));
-  const classes = new Set([...page.classes, ...elsewhere]);
+  const classes = new Set([...pages.flatMap((page) => page.classes), ...elsewhere]);
   for (const node of graph.nodes.values())
     if (node.kind === 'script') for (const name of node.module.classes) classes.add(name);
   return classes;
-}
-
-/** What stands in the built page for a part that is not a module script; nothing if it stays as written. */
-async function replacementOf(context: BuildContext, part: PagePart, classes: Set<string>): Promise<string | undefined> {
-  const { kind, value, line, attribute = '' } = part;
-  const refuse = (message: string) => void context.problems.push({ path: pagePath, line, message });
-
-  if (kind === 'inline-style') {
-    const css = await buildStylesheet(context, { path: pagePath, line, text: value }, classes);
-    return css && new TextDecoder().decode(css.content);
-  }
-  if (kind === 'style-attribute')
-    return attributeText(attribute, replaceUrls(value, serveUrlsIn(context, value, pagePath)));
-  if (kind === 'stylesheet') {
-    const found = resolveUrl(context.files, value, pagePath);
-    if (found.kind === 'public') return attributeText(attribute, found.url);
-    if (found.kind !== 'file') return refuse(found.message);
-    if (!isStylesheet(found.file.path)) return refuse(`${found.file.path} is not CSS. Link a .css file instead.`);
-    const css = await buildStylesheet(context, found.file, classes);
-    return css && attributeText(attribute, emitHashed(context, found.file.path, css));
-  }
-
-  const isScriptTag = kind === 'classic-script';
-  if (isScriptTag && /\.(m?ts|[jt]sx)$/i.test(value))
-    return refuse(`A browser cannot run "${value}" as it is. Add type="module" to this script tag.`);
-  const serve = (url: string) => {
-    if (isExternal(url)) return url;
-    const served = serveUrl(context, url, pagePath, isScriptTag ? (path) => path.endsWith('.js') : isMedia);
-    if (served.kind === 'public') return served.url;
-    // A page works without its icon or a picture, but not without its script.
-    if (served.kind === 'refused' || isScriptTag) refuse(served.message);
-    return url;
-  };
-  const served =
-    attribute === 'srcset' ? value.replace(/(?<=^|,\s+|\s[\d.]+[wx],)[^\s,]\S*[^\s,]/g, serve) : serve(value);
-  return served === value ? undefined : attributeText(attribute, served);
 }
