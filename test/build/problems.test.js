@@ -43,7 +43,7 @@ test.each([
   ['a missing icon', script(`import { TaxiIcon } from 'lucide-react'; TaxiIcon()`), main, 2, /"TaxiIcon"/],
   ['a missing CommonJS export', script(`import { useNothing } from 'react'; useNothing()`), main, 2, /"useNothing"/],
   ['an export that only development has', script(`import { act } from 'react'; act()`), main, 2, /"act"/],
-  ["the server's own package", script(`import 'pg'`), main, 2, /"pg" is not available/],
+  ["the server's own package", script(`import 'pg'`), main, 2, /"pg" is not in package.json/],
   ['a module of Node', script(`import 'node:fs'`), main, 2, /part of Node/],
   ['a path out of a package', script(`import 'react/../pg/lib/index.js'`), main, 2, /not a path inside/],
   ['a file of a package that is not code', script(`import 'lucide-react/README.md'`), main, 2, /no browser module/],
@@ -60,15 +60,15 @@ test.each([
   ['one in an import', css('@import "./b.css";', { 'src/b.css': '\n\na { @apply x }' }), 'src/b.css', 3, /"x"/],
   ['Tailwind 3', css('@tailwind base;'), sheet, 2, /Tailwind 3/],
   ['a CSS cycle', css('@import "./a.css";'), sheet, 2, /importing itself/],
-  ['a missing CSS package', css('@import "tw-animate-css";'), sheet, 2, /not available/],
+  ['a missing CSS package', css('@import "tw-animate-css";'), sheet, 2, /not in package.json/],
   ['a source file by url()', css('a { color: url(./main.tsx) }'), sheet, 2, /not an image/],
   ['url() out of the project', css('a {\ncolor: url(../../a.png) }'), sheet, 3, /outside the project/],
   ['@import out of the project', css('@import "../../a.css";'), sheet, 2, /outside the project/],
   ['@import out of a package', css('@import "tailwindcss/../pg/a";'), sheet, 2, /not a path inside/],
   ['@source out of the project', css('@source "../../";'), sheet, 2, /outside the project/],
   ['source() out of the project', css('@import "tailwindcss" source("../..");'), sheet, 2, /outside the project/],
-  ['@plugin', css('@plugin "./p.js";', { 'src/p.js': 'process.exit()' }), sheet, 2, /@plugin is not supported/],
-  ['@config', css('@config "./p.js";', { 'src/p.js': 'process.exit()' }), sheet, 2, /@config is not supported/],
+  ['@plugin', css('@plugin "./p.js";', { 'src/p.js': 'process.exit()' }), 'src/p.js', 1, /runs without Node/],
+  ['@config', css('@config "./p.js";', { 'src/p.js': 'process.exit()' }), 'src/p.js', 1, /runs without Node/],
 ])('%s is one problem at its line', async (_, files, path, line, message) => {
   const { site, problems } = await builder.build(files);
   expect(problems).toEqual([{ path, line, message: expect.stringMatching(message) }]);
