@@ -40,6 +40,10 @@ export function openContent(config: Config): Content {
 
   async function scan(context: BuildContext): Promise<Words[]> {
     const scans: Promise<Words>[] = [];
+    for (const glob of globs.filter((glob) => /^[^!]*node_modules\//.test(glob))) {
+      const note = `Tailwind reads only the project's files, so "${glob}" in its content adds no classes. Put those that the package needs in the safelist.`;
+      if (!context.notes.includes(note)) context.notes.push(note);
+    }
     for (const [path, ref] of context.files) {
       if (!isNamed(path) || isEnvFile(path) || (isMedia(path) && !path.endsWith('.svg'))) continue;
       const key = JSON.stringify([ref.hash, config.prefix, config.separator]);
