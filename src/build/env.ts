@@ -17,7 +17,7 @@ export async function readEnv(context: BuildContext): Promise<Record<string, str
   for (const path of envFiles) {
     const ref = context.files.get(path);
     if (!ref) continue;
-    const values = await parsedFiles(ref.hash, async () => parseEnv(await context.text(ref)));
+    const values = await parsedFiles(ref.hash, async () => parseEnv((await context.text(ref)).replace(/\r\n?/g, '\n')));
     const entries = Object.entries(values);
     for (const [name, value = ''] of entries) written.set(name, { path, value });
     if (entries.some(([name, value]) => name.includes('\0') || (name.startsWith('VITE_') && value?.includes('\uFFFD'))))

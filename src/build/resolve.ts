@@ -26,8 +26,7 @@ type Project = Pick<BuildContext, 'files' | 'aliases'>;
 const isPath = (specifier: string) => /^(\.\.?(\/|$)|\/)/.test(specifier);
 
 /** Whether an import names a file of the project, directly or through an alias, and not a package. */
-export function isProjectPath(project: Project | string, specifier = ''): boolean {
-  if (typeof project === 'string') return isPath(project) || project.startsWith('@/');
+export function isProjectPath(project: Project, specifier: string): boolean {
   return isPath(specifier) || specifier.startsWith('@/') || unalias(project, specifier) !== undefined;
 }
 
@@ -113,8 +112,7 @@ export function spellImport(path: string): string[] {
   ];
 }
 
-export function resolveImport(project: Project | Tree, specifier: string, importer: string): Resolution {
-  if (!('aliases' in project)) return resolvePath(project, specifier, importer, spellImport);
+export function resolveImport(project: Project, specifier: string, importer: string): Resolution {
   return resolvePath(project.files, specifier, importer, spellImport, unalias(project, specifier));
 }
 

@@ -23,7 +23,7 @@ export async function checkSecrets(context: BuildContext, graph: Graph): Promise
   for (const node of graph.nodes.values())
     if (node.kind === 'script')
       check(
-        node.key,
+        `${node.key} ${node.unused}`,
         () => node.module.code,
         () => [node.path],
       );

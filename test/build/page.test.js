@@ -1,8 +1,9 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { readAliases } from '../../src/build/aliases.ts';
 import { createContext } from '../../src/build/context.ts';
 import { readEnv } from '../../src/build/env.ts';
+import { noteServices } from '../../src/build/frameworks.ts';
 import { isProjectPath, resolveImport } from '../../src/build/resolve.ts';
 import { launchBrowser } from '../support/browser.js';
 import { app, inputOf, openBuilder, visit } from './support.js';
@@ -120,7 +121,7 @@ describe('.env', () => {
 
   test('a quoted value comes back as it was written', () =>
     fc.assert(
-      fc.asyncProperty(fc.stringMatching(/^[^'$\\\r]*$/), fc.constantFrom('\n', '\r\n'), async (value, end) => {
+      fc.asyncProperty(fc.stringMatching(/^[^'$\\\r]*$/), fc.constantFrom('\n', '\r\n', '\r'), async (value, end) => {
         expect(await envOf({ '.env': `# a${end}VITE_A='${value}'${end}` })).toEqual({ VITE_A: value });
       }),
       { seed: 5, numRuns: 50 },
@@ -240,6 +241,13 @@ describe('other kinds of app', () => {
     expect((await builder.build(files)).problems.map(({ message }) => message)).toEqual([
       expect.stringContaining(name),
     ]);
+  });
+
+  test('only an imported service gets a note', () => {
+    const context = createContext(inputOf({ 'package.json': manifest('@supabase/supabase-js', 'firebase') }));
+    context.packages.add('@supabase/supabase-js');
+    noteServices(context, []);
+    expect(context.notes).toEqual([expect.stringContaining('uses Supabase')]);
   });
 
   test('a Vite app that only lists a framework builds', async () => {

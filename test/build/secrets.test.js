@@ -1,5 +1,5 @@
 import { createHash, generateKeyPairSync } from 'node:crypto';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { findKeys } from '../../src/build/key-patterns.ts';
 import { app, openBuilder } from './support.js';
@@ -73,6 +73,8 @@ test.each([
     app('import a from "./a.json"; console.log(a)', { 'src/a.json': `{\r\n"a": ${JSON.stringify(pem)} }` }),
   ],
   ['src/a.css', app('import "./a.css"', { 'src/a.css': `a {\nbackground: url(https://a.example/?${key}) }` })],
+  ['src/work.ts', app('import W from "./work?worker"; new W()', { 'src/work.ts': use })],
+  ['src/a.md', app('import a from "./a.md?raw"; console.log(a)', { 'src/a.md': use })],
   ['public/a.txt', app('', { 'public/a.txt': use })],
   ['index.html', { 'index.html': `<p>\n<!-- ${key} -->` }],
   ['old.js', { 'index.html': '<script src="old.js"></script>', 'old.js': use }],
@@ -97,4 +99,11 @@ test('a key that is in no output passes, and a second build reads nothing to kno
   expect(problems).toEqual([]);
   expect(Object.values(served).join()).not.toContain(key);
   expect((await builder.build(files)).read).toEqual([]);
+});
+
+test('a key in an export becomes a problem once the export is used', async () => {
+  const keys = { 'src/keys.ts': `export const a = 1; export const b = '${key}'` };
+  const using = (name) => builder.build(app(`import { ${name} } from './keys'; console.log(${name})`, keys));
+  expect(Object.values((await using('a')).served).join()).not.toContain(key);
+  expect((await using('b')).problems.map(({ path }) => path)).toEqual(['src/keys.ts']);
 });
