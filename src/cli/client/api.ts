@@ -38,6 +38,12 @@ export function connect(folder: string) {
   async function resultOf<T>(response: Response): Promise<T> {
     const result: unknown = await response.json().catch(() => undefined);
     if (isObject(result) && result.ok === true) return result as T;
+    if (isObject(result) && result.code === 'unauthorized') {
+      throw new Refusal(
+        'unauthorized',
+        `${url} does not accept SETHERION_API_KEY: set it to a key from "setherion key create".`,
+      );
+    }
     if (isObject(result) && result.ok === false) throw new Refusal(result.code as RefusalCode, String(result.error));
     throw new Refusal(
       'unavailable',

@@ -26,7 +26,6 @@ async function pullInto(given: string, id: string, force: boolean): Promise<void
     );
   }
   const base: Hashes = memory?.projectId === id ? memory.files : new Map();
-  // With force, a file that was changed only here is spared still, since nothing clashes with it.
   const incoming = differing(base, remote);
   const contents = await fetchContents(
     api,

@@ -95,7 +95,7 @@ test('a project larger than a request may be is one version, and comes back whol
   expect(readFileSync(join(copy, 'b.mp4')).equals(films['b.mp4'])).toBe(true);
 }, 90_000);
 
-test('no key, no server and no folder are one sentence each', async () => {
+test('a missing or wrong key, no server and no folder are one sentence each', async () => {
   const { run, cwd } = await client();
   const closed = createServer();
   await once(closed.listen(0, '127.0.0.1'), 'listening');
@@ -104,5 +104,6 @@ test('no key, no server and no folder are one sentence each', async () => {
   const sentence = (words) => ({ code: 1, stderr: expect.stringMatching(`^[^\\n]*${words}[^\\n]*\\.\\n$`) });
   expect(await run(['push', cwd], { SETHERION_API_KEY: '' })).toMatchObject(sentence('SETHERION_API_KEY'));
   expect(await run(['pull', 'a', 'b'], { SETHERION_URL: url })).toMatchObject(sentence('does not answer'));
+  expect(await run(['pull', 'a', 'b'], { SETHERION_API_KEY: 'sth_x' })).toMatchObject(sentence('does not accept'));
   expect(await run(['push', 'missing'])).toMatchObject(sentence('does not exist'));
 }, 60_000);

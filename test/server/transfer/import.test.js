@@ -125,3 +125,8 @@ test('an import is refused while an edit runs', async () => {
   });
   await project.call('cancel_edit', { run_id: runId });
 });
+
+test('an import says that an app goes on using Supabase', async () => {
+  const files = { 'index.html': '<script src="https://cdn.example.com/npm/@supabase/supabase-js@2"></script>' };
+  expect((await upload(zipOf(entriesOf(files)))).json.notes).toEqual([expect.stringContaining('Supabase')]);
+});
