@@ -112,16 +112,18 @@ export async function gatherSources(context: BuildContext, root: StyleSource): P
 
   async function serve({ packaged }: Sheet, target: string, place: Place): Promise<string | undefined> {
     const address = withoutEnding(target);
-    const emit = (file?: PackageFile | { message: string }) =>
-      file && 'location' in file && isMedia(file.location)
+    const emit = (file?: PackageFile) =>
+      file && isMedia(file.location)
         ? emitHashed(context, posix.basename(address), file) + target.slice(address.length)
         : undefined;
     // A picture that a package names and lacks is nothing that the app could correct.
     if (packaged) return emit(await fileBeside(packaged, address));
     const served = serveUrl(context, aliased(target, place), place.path);
     if (served.kind === 'public') return served.url;
-    const fromPackage = served.kind === 'missing' && (await namesDependency(context, address));
-    const url = fromPackage ? emit(await fileOfPackage(context, address)) : undefined;
+    const isPackaged = served.kind === 'missing' && (await namesDependency(context, address));
+    const found = isPackaged ? await fileOfPackage(context, address) : undefined;
+    if (found && 'message' in found) return refuse(place, found.message);
+    const url = emit(found);
     // An absolute address that is not a file may be one that the server answers.
     if (!url && (served.kind === 'refused' || !target.startsWith('/'))) refuse(place, served.message);
     return url;

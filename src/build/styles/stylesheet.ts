@@ -1,20 +1,14 @@
-import { transform } from 'esbuild';
 import type { CssSyntaxError } from 'postcss';
 import type { Problem } from '../../core/problem.ts';
 import { sha256 } from '../../core/tree.ts';
 import { createCache } from '../cache.ts';
 import { type BuildContext, type Output, outputOf } from '../context.ts';
+import { minify, minifyUtilities } from './minify.ts';
 import { readSetup } from './setup.ts';
 import { gatherSources, type StyleSource, type StyleSources } from './sources.ts';
 import { planTailwind3 } from './tailwind3/engine.ts';
 import { planTailwind4 } from './tailwind4.ts';
 import { replaceUrls, serveUrlsIn } from './urls.ts';
-
-/** The oldest browsers that each Tailwind's apps support, which decide the prefixes. */
-const targets = {
-  3: ['chrome87', 'edge88', 'firefox78', 'safari14', 'ios14'],
-  4: ['chrome111', 'firefox128', 'safari16.4'],
-};
 
 const outputs = createCache<Output>(16);
 
@@ -39,11 +33,12 @@ export async function buildStylesheet(
     const images = serveUrlsIn(context, [...classes, ...scripts].join(' ').replaceAll('\\"', '"'), source.path);
     return await outputs(sha256(`${key} ${variant} ${classes.join(' ')} ${[...images.values()]}`), async () => {
       const built = sources.remoteImports.join('') + replaceUrls(await print(), images);
+      if (major === 4 && classes.length > 0) return outputOf(minifyUtilities(built));
       minifying = true;
-      return outputOf((await transform(built, { loader: 'css', minify: true, target: targets[major] })).code);
+      return outputOf(await minify(built, major));
     });
   } catch (error) {
-    // The minifier forgives bad CSS, so a failure there is not the app's.
+    // esbuild forgives bad CSS, so a failure there is not the app's.
     if (minifying) throw error;
     const { message } = error as Error;
     context.problems.push(
