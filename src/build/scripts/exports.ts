@@ -8,6 +8,9 @@ import type { Request } from './wrap.ts';
 /** Stands for whatever a module with a problem of its own exports, so that one mistake is reported once. */
 const unknown = '?';
 
+/** A package whose text does not show all its names is taken to have the one that is asked of it. */
+const hasAnyName = (node?: GraphNode) => node?.kind === 'package' && node.exports.open;
+
 /** The variables that an exported name leads to. One is right; several, through `export *`, are ambiguous. */
 function origins(graph: Graph, id: string | undefined, name: string, seen = new Set<string>()): string[] {
   const node = id === undefined ? undefined : graph.nodes.get(id);
@@ -21,6 +24,7 @@ function origins(graph: Graph, id: string | undefined, name: string, seen = new 
   const binding = node.module.exports.get(name);
   if (binding?.request !== undefined) {
     const from = node.imports[binding.request];
+    if (hasAnyName(graph.nodes.get(from ?? ''))) return [`${from}\0${binding.name}`];
     return binding.name === undefined ? [`${from}`] : origins(graph, from, binding.name, seen);
   }
   if (binding) return [`${id}\0${binding.name}`];
@@ -78,6 +82,7 @@ function* requestsOf(
 
 export function checkImports(context: BuildContext, graph: Graph): void {
   for (const { path, request, target } of requestsOf(graph, graph.nodes.keys())) {
+    if (hasAnyName(target)) continue;
     for (const { name, line } of request.names) {
       const found = origins(graph, target.id, name);
       if (found.length === 1 || found.includes(unknown)) continue;
@@ -112,7 +117,7 @@ export function packageUses(graph: Graph, eager: ReadonlySet<string>): PackageUs
     uses.set(target.id, use);
     use.places.push({ path, line: request.line });
     // CommonJS cannot be trimmed, so taking all of it saves a new bundle for each new name.
-    if (request.whole || target.exports.commonJs) use.names = undefined;
+    if (request.whole || target.exports.commonJs || target.exports.open) use.names = undefined;
     for (const { name } of request.names) use.names?.add(name);
     for (const name of request.members) if (target.exports.names?.has(name)) use.names?.add(name);
   }
