@@ -4,6 +4,7 @@ import { extname, join, resolve } from 'node:path';
 import { Refusal } from '../core/refusal.ts';
 import type { Answers, FromWorker, Job, ToWorker } from './messages.ts';
 import { createInstaller, type InstallOptions } from './packages/installer.ts';
+import { pinsOfBroken } from './packages/pins.ts';
 import type { Failures, InstallRequest } from './packages/shelf.ts';
 import type { Builder, BuildInput } from './types.ts';
 
@@ -107,11 +108,12 @@ export function createBuilder(options: BuilderOptions): Builder {
   }
 
   return {
-    build: (input) =>
-      enqueue(input, { type: 'build' }, (message) => ({
+    async build(input) {
+      const result = await enqueue(input, { type: 'build' }, (message) => ({
         problems: [{ path: 'index.html', line: 1, message }],
-        pins: input.pins,
-      })),
+      }));
+      return result.site ? result : { ...result, pins: pinsOfBroken(input.pins, result.pins) };
+    },
     locate: (input, frames) => enqueue(input, { type: 'locate', frames }, () => frames.map(() => undefined)),
     routes: (input, changed) =>
       enqueue(input, { type: 'routes', changedFiles: [...changed] }, () => ({ paths: ['/'], skipped: [] })),

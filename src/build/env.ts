@@ -1,4 +1,4 @@
-import { parseEnv } from 'node:util';
+import { parseEnvFile } from '../core/env-files.ts';
 import { createCache } from './cache.ts';
 import type { BuildContext } from './context.ts';
 import { notUtf8 } from './problems.ts';
@@ -17,7 +17,7 @@ export async function readEnv(context: BuildContext): Promise<Record<string, str
   for (const path of envFiles) {
     const ref = context.files.get(path);
     if (!ref) continue;
-    const values = await parsedFiles(ref.hash, async () => parseEnv((await context.text(ref)).replace(/\r\n?/g, '\n')));
+    const values = await parsedFiles(ref.hash, async () => parseEnvFile(await context.text(ref)));
     const entries = Object.entries(values);
     for (const [name, value = ''] of entries) written.set(name, { path, value });
     if (entries.some(([name, value]) => name.includes('\0') || (name.startsWith('VITE_') && value?.includes('\uFFFD'))))

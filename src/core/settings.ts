@@ -2,8 +2,8 @@ import { readFileSync, statSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { parseEnv } from 'node:util';
 import envPaths from 'env-paths';
+import { parseEnvFile } from './env-files.ts';
 import { type ModelSettings, modelProviders } from './model-settings.ts';
 import { Refusal } from './refusal.ts';
 
@@ -77,7 +77,7 @@ export function loadEnvironment(folder: string): Environment {
   if (/\0|^[^#\n]*SETHERION_[^#\n]*\uFFFD/m.test(text)) {
     throw new Refusal('invalid_input', `${file} is not UTF-8 text: save it as UTF-8.`);
   }
-  return { ...parseEnv(text), ...process.env };
+  return { ...parseEnvFile(text), ...process.env };
 }
 
 function readText(file: string): string {

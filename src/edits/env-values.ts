@@ -1,5 +1,4 @@
-import { parseEnv } from 'node:util';
-import { isEnvFile } from '../core/env-files.ts';
+import { isEnvFile, parseEnvFile } from '../core/env-files.ts';
 import { Refusal } from '../core/refusal.ts';
 import { quote } from '../core/text.ts';
 import { type Files, readOne, readThrough, refOf } from '../core/tree.ts';
@@ -12,7 +11,7 @@ export async function withoutEnvValues(files: Files): Promise<Files> {
   const masked = new Map<string, Uint8Array>();
   for (const [path, { hash }] of files.tree) {
     if (!isEnvFile(path)) continue;
-    const entries = Object.entries(parseEnv(new TextDecoder().decode(await readOne(files.read, hash))));
+    const entries = Object.entries(parseEnvFile(new TextDecoder().decode(await readOne(files.read, hash))));
     // The parser takes a stray line of an unquoted multi-line value for a name, and base64's padding for its value.
     const lines = entries
       .filter(([name, value = '']) => /^[A-Z_][A-Z0-9_]*$/.test(name) && (name.includes('_') || /[^=]/.test(value)))

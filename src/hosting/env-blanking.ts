@@ -1,5 +1,4 @@
-import { parseEnv } from 'node:util';
-import { isEnvFile } from '../core/env-files.ts';
+import { isEnvFile, parseEnvFile } from '../core/env-files.ts';
 import { type Files, readOne } from '../core/tree.ts';
 
 /** Hiding a value such as `1` or `true` would garble the text and keep no secret. */
@@ -10,8 +9,11 @@ export async function envBlanker({ tree, read }: Files): Promise<(text: string) 
   const forms = new Set<string>();
   for (const [path, { hash }] of tree) {
     if (!isEnvFile(path)) continue;
-    const values = Object.values(parseEnv(new TextDecoder().decode(await readOne(read, hash))));
-    for (const value of values.flatMap((whole = '') => [whole, ...whole.split(/[\r\n]+/)]).filter(isTelling)) {
+    const values = Object.values(parseEnvFile(new TextDecoder().decode(await readOne(read, hash))));
+    // A page may show one line of a value, or the parts of it around a reference to another.
+    for (const value of values
+      .flatMap((whole = '') => [whole, ...whole.split(/\n|\$\w+|\$\{\w+(?::?[-+])?|\}/)])
+      .filter(isTelling)) {
       const shown = value.trim().replace(/\s+/g, ' ');
       const escaped = [JSON.stringify(shown).slice(1, -1), shown.replaceAll("'", "''")];
       const inAddress = [encodeURIComponent(value), encodeURI(value), URL.parse(value)?.host ?? ''];

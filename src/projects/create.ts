@@ -20,7 +20,7 @@ export async function createCopy(deps: ProjectDeps, original: Project, name: str
   return insertProject(deps, { userId, name, knowledge }, { revision, build, message });
 }
 
-function insertProject(
+export function insertProject(
   { store, addresses }: ProjectDeps,
   fields: Pick<Project, 'userId' | 'name' | 'knowledge'>,
   first: NextVersion,

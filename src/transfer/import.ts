@@ -6,6 +6,7 @@ import { Refusal } from '../core/refusal.ts';
 import { clip, count } from '../core/text.ts';
 import { changedPaths, refOf, type Tree } from '../core/tree.ts';
 import type { Revision } from '../projects/changes.ts';
+import { insertProject } from '../projects/create.ts';
 import type { ProjectDeps } from '../projects/deps.ts';
 import type { ProjectKey } from '../projects/find.ts';
 import { inTurn, refuseWhileEditing } from '../projects/lock.ts';
@@ -14,7 +15,6 @@ import { buildRevision, saveVersion, staleVersion } from '../projects/save.ts';
 import { refuseOversize } from '../projects/sizes.ts';
 import { filesOf, pinsOf, problemsOf } from '../projects/versions.ts';
 import type { Written } from '../projects/write.ts';
-import { insertProject } from './new-project.ts';
 import { byPath, type Entry, removalsFile, selectFiles, wrappingFolders } from './select.ts';
 
 export interface Imported extends Written {

@@ -44,14 +44,14 @@ export function openBuilder(options = {}) {
   return {
     cacheDir,
     builder,
-    async build(sources) {
+    async build(sources, earlierPins) {
       const input = inputOf(sources);
-      const { site, problems, fixes } = await builder.build(input);
+      const { site, problems, fixes, pins, notes } = await builder.build({ ...input, pins: earlierPins });
       const served = {};
       for (const [path, { hash }] of site?.files ?? [])
         served[path] = Buffer.from(site.generated.get(hash) ?? input.contents.get(hash));
       const read = [...input.files].filter(([, { hash }]) => input.asked.includes(hash)).map(([path]) => path);
-      return { site, problems, fixes, served, read };
+      return { site, problems, fixes, pins, notes, served, read };
     },
     async close() {
       await builder.close();

@@ -1,12 +1,19 @@
-import { basename, resolve, sep } from 'node:path';
+import { basename, join, resolve, sep } from 'node:path';
 import { type BuildFailure, build, type Plugin, stop } from 'esbuild';
+import { packageRoot } from '../../core/package-root.ts';
 import { refOf } from '../../core/tree.ts';
 import { assetFolder } from '../assets.ts';
-import { type BuildContext, emit, type Output } from '../context.ts';
+import { type BuildContext, emit, type Output, outputOf } from '../context.ts';
 import type { Place } from '../problems.ts';
+import { hasAddresses, loader, servedAddresses, withStylesheet } from './assets.ts';
+import { confine, pluginName } from './confine.ts';
 import { createDiskCache } from './disk-cache.ts';
+import { type Entry, entryPlugin } from './entries.ts';
+import { listExports } from './exports.ts';
 import type { PackageImport } from './installed.ts';
+import { findNodeOnly, importersOf } from './node-only.ts';
 import { browserBuild } from './options.ts';
+import { topLevel } from './pins.ts';
 
 export interface PackageUse extends PackageImport {
   /** Absent when all of the package is needed. */
@@ -28,93 +35,107 @@ interface Bundle extends PackageUrls {
   files: Map<string, Output>;
 }
 
-const bundles = createDiskCache<Bundle>('package-bundles', 48);
-const json = JSON.stringify;
+/** Why there is no bundle, and the files, from the tree's root, that have a part in that. */
+interface Unfit {
+  why: string;
+  culprits: string[];
+}
+
+const bundles = createDiskCache<Bundle | Unfit>('package-bundles', 48);
 /** No package can have this name. */
 const eagerEntry = '_packages';
 
 /** Adds the packages' files to the site. They depend on versions and used names only, so they outlast most changes. */
 export async function bundlePackages(
   context: BuildContext,
-  uses: PackageUse[],
+  given: PackageUse[],
   cacheDir: string,
 ): Promise<PackageUrls | undefined> {
-  if (uses.length === 0) return { preloads: [], lazy: new Map() };
-  const inputs = uses.map(({ specifier, version, lazy, names }) => [
-    specifier,
-    version,
-    lazy,
-    names && [...names].sort(),
-  ]);
-  try {
-    const bundle = await bundles(cacheDir, inputs, () => makeBundle(uses));
+  if (given.length === 0) return { preloads: [], lazy: new Map() };
+  // Packages may have been opened at different times, and only the last tree holds them all.
+  const root = context.shelf.root ?? packageRoot;
+  const uses = given.map((use) =>
+    use.root === root ? use : { ...use, root, directory: join(root, topLevel(use.name)) },
+  );
+  const inputs = uses.map(({ specifier, id, lazy, names }) => [specifier, id, lazy, names && [...names].sort()]);
+  const bundle = await bundles(cacheDir, inputs, () => makeBundle(root, uses, cacheDir).catch(explain));
+  if ('files' in bundle) {
     for (const [sitePath, file] of bundle.files) emit(context, sitePath, file);
     return bundle;
-  } catch (error) {
-    const { errors } = error as Partial<BuildFailure>;
-    if (!errors) throw error;
-    const failed = errors.map(({ location }) => resolve(browserBuild.absWorkingDir, location?.file ?? ''));
-    const blamed = uses.filter(({ directory }) => failed.some((path) => path.startsWith(directory + sep)));
-    for (const { specifier, places } of blamed.length > 0 ? blamed : uses) {
-      const message = `"${specifier}" could not be built for a browser; it may need Node.js. Remove the import, or use the package's browser entry.`;
-      for (const place of places) context.problems.push({ ...place, message });
-    }
-    return undefined;
+  }
+  const failed = bundle.culprits.map((file) => resolve(root, file));
+  const blamed = uses.filter(({ directory }) => failed.some((path) => path.startsWith(directory + sep)));
+  for (const { specifier, places } of blamed.length > 0 ? blamed : uses) {
+    const message = `"${specifier}" could not be built for a browser: ${bundle.why}. Remove the import, or use a package or an entry that is made for browsers.`;
+    for (const place of places) context.problems.push({ ...place, message });
+  }
+  return undefined;
+}
+
+function explain(error: unknown): Unfit {
+  const { errors } = error as Partial<BuildFailure>;
+  if (!errors?.[0]) throw error;
+  const why =
+    errors[0].pluginName === pluginName
+      ? errors[0].text
+      : 'it has a file that is missing or unreadable, or it may need Node.js';
+  return { why, culprits: errors.map(({ location }) => location?.file ?? '') };
+}
+
+async function runBundler(root: string, entries: Map<string, Entry[]>) {
+  const run = (...plugins: Plugin[]) =>
+    build({
+      ...browserBuild(root),
+      entryPoints: [...entries.keys()].map((key) => ({ in: `entry:${key}`, out: key.replace(/\W+/g, '-') })),
+      outdir: assetFolder,
+      publicPath: `/${assetFolder}`,
+      entryNames: '[name]-[hash]',
+      chunkNames: 'shared-[hash]',
+      assetNames: 'file-[hash]',
+      loader,
+      splitting: true,
+      minify: true,
+      metafile: true,
+      target: 'es2022',
+      plugins: [entryPlugin(root, entries), ...plugins, confine(root)],
+    });
+  try {
+    const result = await run();
+    const again = result.outputFiles.some((file) => file.path.endsWith('.js') && hasAddresses(file.text));
+    return again ? await run(servedAddresses(root)) : result;
+  } finally {
+    // The bundler keeps the memory of a large build, so its process is ended. The next call starts another.
+    await stop();
   }
 }
 
-async function makeBundle(uses: PackageUse[]): Promise<Bundle> {
-  const entries = Map.groupBy(uses, ({ lazy, specifier }) => (lazy ? specifier : eagerEntry));
-  // The bundler keeps the memory of a large build, so its process is ended. The next call starts another.
-  const { outputFiles, metafile } = await build({
-    ...browserBuild,
-    entryPoints: [...entries.keys()].map((key) => ({ in: `entry:${key}`, out: key.replace(/\W+/g, '-') })),
-    outdir: assetFolder,
-    entryNames: '[name]-[hash]',
-    chunkNames: 'shared-[hash]',
-    splitting: true,
-    minify: true,
-    metafile: true,
-    target: 'es2022',
-    plugins: [entryPlugin(entries)],
-  }).finally(stop);
+async function makeBundle(root: string, uses: PackageUse[], cacheDir: string): Promise<Bundle | Unfit> {
+  const indexed: Entry[] = [];
+  for (const use of uses) indexed.push({ ...use, index: (await listExports(use, cacheDir)).index });
+  const entries = Map.groupBy(indexed, ({ lazy, specifier }) => (lazy ? specifier : eagerEntry));
+  const { outputFiles, metafile } = await runBundler(root, entries);
+  const nodeOnly = findNodeOnly(root, metafile);
+  if (nodeOnly)
+    return { why: `it needs Node.js, for "${nodeOnly.builtin}"`, culprits: importersOf(metafile, nodeOnly.file) };
 
   const sitePathOf = (path: string) => assetFolder + basename(path);
   const bundle: Bundle = { files: new Map(), preloads: [], lazy: new Map() };
   for (const { path, contents } of outputFiles)
     bundle.files.set(sitePathOf(path), { ...refOf(contents), content: contents });
-  for (const [path, { entryPoint, imports }] of Object.entries(metafile.outputs)) {
-    const url = `/${sitePathOf(path)}`;
+  for (const [path, { entryPoint, imports, cssBundle }] of Object.entries(metafile.outputs)) {
+    if (!entryPoint?.startsWith('entry:') || !path.endsWith('.js')) continue;
+    const script = `/${sitePathOf(path)}`;
+    let url = script;
+    if (cssBundle) {
+      const styled = outputOf(withStylesheet(script, `/${sitePathOf(cssBundle)}`));
+      url = `/${assetFolder}styled-${styled.hash.slice(0, 16)}.js`;
+      bundle.files.set(url.slice(1), styled);
+    }
     if (entryPoint === `entry:${eagerEntry}`) {
-      const shared = imports.filter(({ kind }) => kind === 'import-statement');
+      const shared = imports.filter(({ kind, external }) => kind === 'import-statement' && !external);
       bundle.eager = url;
-      bundle.preloads = [url, ...shared.map((chunk) => `/${sitePathOf(chunk.path)}`)];
-    } else if (entryPoint?.startsWith('entry:')) bundle.lazy.set(entryPoint.slice('entry:'.length), url);
+      bundle.preloads = [...new Set([url, script, ...shared.map((chunk) => `/${sitePathOf(chunk.path)}`)])];
+    } else bundle.lazy.set(entryPoint.slice('entry:'.length), url);
   }
   return bundle;
-}
-
-function entryPlugin(entries: Map<string, PackageUse[]>): Plugin {
-  return {
-    name: 'entries',
-    setup(bundler) {
-      bundler.onResolve({ filter: /^entry:/ }, ({ path }) => ({
-        path: path.slice('entry:'.length),
-        namespace: 'entry',
-      }));
-      bundler.onLoad({ filter: /^/, namespace: 'entry' }, ({ path }) => {
-        const uses = entries.get(path) ?? [];
-        return { contents: entryCode(uses), resolveDir: uses[0]?.directory };
-      });
-    },
-  };
-}
-
-function entryCode(uses: PackageUse[]): string {
-  const imports = uses.map(({ specifier }, index) => `import * as p${index} from ${json(specifier)};`);
-  const namespaces = uses.map(({ specifier, names }, index) => {
-    const getters = names && [...names].sort().map((name) => `get ${json(name)}() { return p${index}[${json(name)}] }`);
-    return `${json(specifier)}: ${getters ? `{${getters}}` : `p${index}`}`;
-  });
-  return `${imports.join('\n')}\nexport default {${namespaces}};`;
 }

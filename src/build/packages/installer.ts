@@ -36,9 +36,7 @@ export function createInstaller(cacheDir: string, options: InstallOptions) {
     });
     const { promise, resolve } = Promise.withResolvers<InstallResult>();
     const fail = (why: string) => {
-      const fresh = request.names.filter((name) => !Object.hasOwn(request.kept.roots, name));
-      const blamed = fresh.length > 0 ? fresh : request.names;
-      resolve({ failures: Object.fromEntries(blamed.map((name) => [name, `Installing "${name}" ${why}`])) });
+      resolve({ failures: Object.fromEntries(request.blamed.map((name) => [name, `Installing "${name}" ${why}`])) });
     };
     const crashed = () => fail("broke off. Try again, and if that fails too, see the server's log.");
     const tooLong = `was stopped at its limit of ${installLimitMs / 1000} seconds, so the npm registry may be slow or down. Try again later.`;

@@ -51,3 +51,11 @@ export function closure(tree: PackageTree, names: Iterable<string>): PackageTree
 }
 
 export const idOf = (value: PackageTree | PinnedPackage | unknown[]) => sha256(JSON.stringify(value)).slice(0, 32);
+
+/** What a version that does not build keeps: new pins only if they add to the old, since its mistake may be undone. */
+export function pinsOfBroken(before: string | undefined, after: string | undefined): string | undefined {
+  if (!before || !after || before === after) return after ?? before;
+  const [old, next] = [before, after].map((text): Pins => JSON.parse(text)) as [Pins, Pins];
+  const isKept = (name: string) => old.packages[topLevel(name)]?.version === next.packages[topLevel(name)]?.version;
+  return Object.keys(old.roots).every(isKept) ? after : before;
+}

@@ -51,7 +51,7 @@ function fitsManifest(tree: PackageTree, listed: Record<string, string>, names: 
   const wanted = new Set([...names, ...Object.values(tree).flatMap(({ peers = [] }) => peers)]);
   return [...wanted].every((name) => {
     const [text, pinned] = [own(listed, name), tree[topLevel(name)]];
-    return text === undefined || !pinned || agrees(parseSpec(name, text), pinned);
+    return text === undefined || agrees(parseSpec(name, text), pinned);
   });
 }
 
@@ -73,7 +73,7 @@ export function planPackages(wanted: string[], pinsText: string | undefined, pro
 
   const refused: Failures = {};
   const fromShipped: string[] = [];
-  let isSettled = true;
+  const unsettled: string[] = [];
   for (const name of wanted) {
     const text = own(listed, name);
     const isPinned = kept.packages[topLevel(name)];
@@ -88,16 +88,16 @@ export function planPackages(wanted: string[], pinsText: string | undefined, pro
     )
       fromShipped.push(name);
     else if (text === undefined && onlyShippedListed && !shippedNames.includes(name)) refused[name] = notListed(name);
-    else isSettled = false;
+    else unsettled.push(name);
   }
 
   const names = wanted.filter((name) => !own(refused, name));
-  const request = { names, listed, searched, kept, lock, lockHash };
+  const request = { names, blamed: unsettled.length > 0 ? unsettled : names, listed, searched, kept, lock, lockHash };
   const added = closure(shippedTree, fromShipped);
   const packages = { ...added, ...kept.packages };
   const overlap = Object.entries(kept.packages).filter(([location]) => added[location]);
   const rootNames = [...Object.keys(kept.roots), ...names];
-  if (!isSettled || !isShipped(Object.fromEntries(overlap)) || !fitsManifest(packages, listed, rootNames))
+  if (unsettled.length > 0 || !isShipped(Object.fromEntries(overlap)) || !fitsManifest(packages, listed, rootNames))
     return { refused, request };
 
   const roots = sorted(rootNames.map((name) => [name, own(listed, name) ?? '']));

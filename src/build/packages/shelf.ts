@@ -4,6 +4,8 @@ import type { PackageTree } from './pins.ts';
 export interface InstallRequest {
   /** The top-level names that the app imports. */
   names: string[];
+  /** Those of them that fail if the registry does. */
+  blamed: string[];
   /** What package.json lists. */
   listed: Record<string, string>;
   /** Listed packages among whose dependencies an unlisted name is looked for. */

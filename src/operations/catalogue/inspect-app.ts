@@ -38,7 +38,7 @@ async function openApp(context: Context, id: string, requested?: number): Promis
     return { sources: await filesOf(store, project, number), build: await buildOf(store, project, number) };
   }
   const { sources, build } = await (context.draft && requested === undefined ? context.draft.built() : saved());
-  if (build.site) return { sources, site: build.site };
+  if (build.site) return { sources, site: build.site, pins: build.pins };
   const cause = (await envBlanker(sources))(build.problems.slice(0, 1).map(describeProblem).join(''));
   throw new Refusal('not_working', `The app does not build (${cause}), so there is nothing to load: fix that first.`);
 }
