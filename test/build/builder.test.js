@@ -45,8 +45,13 @@ test('the output does not depend on what was built before, or on the order of fi
   const [forwards, backwards] = [open(), open()];
   const reversed = (files) => Object.fromEntries(Object.entries(files).reverse());
   const [expected, actual] = await Promise.all([
-    Promise.all(projects.map(forwards.build)),
-    Promise.all(projects.toReversed().map(reversed).map(backwards.build)),
+    Promise.all(projects.map((files) => forwards.build(files))),
+    Promise.all(
+      projects
+        .toReversed()
+        .map(reversed)
+        .map((files) => backwards.build(files)),
+    ),
   ]);
   expect(actual.reverse().map(({ site }) => [...site.files])).toEqual(expected.map(({ site }) => [...site.files]));
 });

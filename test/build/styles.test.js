@@ -46,9 +46,11 @@ test('style attributes, share images and the manifest lead to files that are ser
 
 test('process.env and decorators run', async () => {
   const main = `const named = (kind) => { kind.label = process.env.REACT_APP_NAME || "plain"; };
-    @named class Box { accessor size = 2 }
+    import { doubled } from './doubled';
+    @named class Box { @doubled accessor size = 1 }
     document.title = Box.label + new Box().size;`;
-  const { served } = await build(app(main));
+  const doubled = 'export const doubled = () => ({ init: (value) => value * 2 });';
+  const { served } = await build(app(main, { 'src/doubled.ts': doubled }));
   expect(await visit(browser, served, '/', (page) => page.title())).toBe('plain2');
 });
 

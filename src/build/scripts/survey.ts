@@ -1,5 +1,6 @@
 import {
   type CallExpression,
+  type Class,
   type ImportExpression,
   type MetaProperty,
   type NewExpression,
@@ -25,6 +26,7 @@ export interface Survey {
   workerUrls: Set<Node | undefined>;
   /** Each `import.meta.env`, with the name that is read from it. */
   envReads: Map<Node, string | undefined>;
+  decorators: Node[];
   awaitsAtTop: boolean;
 }
 
@@ -40,6 +42,7 @@ export function surveyModule(program: Program): Survey {
     urls: [],
     workerUrls: new Set(),
     envReads: new Map(),
+    decorators: [],
     awaitsAtTop: false,
   };
   let depth = 0;
@@ -83,6 +86,9 @@ export function surveyModule(program: Program): Survey {
     },
     // The scope analyser does not know this node, and would take its key for a variable.
     AccessorProperty: (node) => void Object.assign(node, { type: 'PropertyDefinition' }),
+    Decorator: (node) => void survey.decorators.push(node),
+    'ClassDeclaration:exit': exposeDecorators,
+    'ClassExpression:exit': exposeDecorators,
     ExportSpecifier: ({ local }) => void survey.exported.add(local.start),
     ImportExpression: (node) => void survey.lazyImports.push(node),
     MetaProperty(node) {
@@ -90,6 +96,14 @@ export function surveyModule(program: Program): Survey {
     },
   }).visit(program);
   return survey;
+}
+
+/** The scope analyser passes over decorators, so they are put where it looks for the parent class. */
+function exposeDecorators(node: Class): void {
+  const decorators = [node, ...node.body.body].flatMap((part) => ('decorators' in part && part.decorators) || []);
+  if (decorators.length === 0) return;
+  const elements = [node.superClass, ...decorators.map(({ expression }) => expression)];
+  Object.assign(node, { superClass: { type: 'ArrayExpression', elements } });
 }
 
 function isMetaMember(node: Node, name: string): boolean {

@@ -109,6 +109,9 @@ export function wrapModule(output: MagicString, lineAt: (offset: number) => numb
     return declared ?? name;
   }
 
+  // A decorator takes the rewritten form of an imported name only in brackets.
+  for (const { start, end } of survey.decorators) output.appendLeft(start + 1, '(').appendRight(end, ')');
+
   for (const node of program.body) {
     if (node.type === 'ImportDeclaration') {
       const request = requestOf(node.source);

@@ -157,6 +157,8 @@ export async function gatherSources(context: BuildContext, root: StyleSource): P
     const own = beside ? undefined : await tailwindSheet(specifier);
     if (own) {
       context.packages.add('tailwindcss');
+      // Only the export needs it listed: its own build finds Tailwind there.
+      if (own.major === 4) context.shelf.unlisted.add('tailwindcss');
       if (own.major) sources.signs[own.major] ??= place;
       sources.texts.set(specifier, own.text);
       return specifier;

@@ -101,7 +101,11 @@ describe('with a model', () => {
     const app = await server.owner.project();
     const secrets = ['hunter2-first', 'hunter2-second', 'hunter2-third', 'HUNTER2FOURTH'];
     const env = `\uFEFFDB_PASSWORD=${secrets[0]}\r\n# was ${secrets[1]}\r\nPEM=begin\r\n${secrets[3]}==\r\n`;
-    await app.write({ '.env': env, '.envrc': env, '.env.production': `VITE_PLACE="${secrets[2]}"\n` });
+    await app.write({
+      '.env': env,
+      '.envrc': env,
+      '.env.production': `# Saved with CR alone\rVITE_PLACE="${secrets[2]}"\r`,
+    });
     const change = (...changes) => ({ name: 'change_files', input: { changes } });
     const calls = [
       { name: 'read_file', input: { path: '.env' } },
