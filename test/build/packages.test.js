@@ -216,3 +216,22 @@ test('no specifier with a scheme or a path passes for a range', () => {
   const check = (alias, head, tail) => parseSpec('a', alias + head + tail) === undefined;
   fc.assert(fc.property(fc.constantFrom('', ' ', 'npm:b@'), start, fc.string(), check), { seed: 5 });
 });
+
+test("a package finds what package.json lists without declaring it, and never another project's", async () => {
+  for (const name of ['helper', 'events']) publish(name, '1.0.0');
+  publish('impostor', '1.0.0', { 'a.css': 'p{color:red}' });
+  publish('careless', '1.0.0', {
+    'index.js': 'import helper from "helper"; export default [helper, require("events")]',
+  });
+  const withStyles = app('import p from "careless"; import "./a.css"; console.log(p)', {
+    'package.json': JSON.stringify({ dependencies: { careless: '1', helper: 'npm:impostor@1' } }),
+    'src/a.css': '@import "helper/a.css";',
+  });
+  expect(versionsIn(await shared.build(withStyles))).toEqual(['impostor@1.0.0']);
+  const unlisted = await shared.build(using({ careless: '1' }));
+  expect(messages(unlisted)).toEqual([expect.stringMatching(/imports "helper", which neither it nor package.json/)]);
+  const listed = await shared.build(using({ careless: '1', helper: '1', events: '1' }, ['careless']), unlisted.pins);
+  expect(versionsIn(listed)).toEqual(['events@1.0.0', 'helper@1.0.0']);
+  const missing = await shared.build(using({ careless: '1', helper: '1', events: '9' }, ['careless']), listed.pins);
+  expect(missing.problems).toMatchObject([{ path: 'package.json', message: expect.stringContaining('"events"') }]);
+});

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { basename, join, resolve, sep } from 'node:path';
 import { type BuildFailure, build, type Plugin, stop } from 'esbuild';
 import { packageRoot } from '../../core/package-root.ts';
@@ -11,7 +12,9 @@ import { createDiskCache } from './disk-cache.ts';
 import { type Entry, entryPlugin } from './entries.ts';
 import { listExports } from './exports.ts';
 import type { PackageImport } from './installed.ts';
+import { readManifest } from './manifest.ts';
 import { findNodeOnly, importersOf } from './node-only.ts';
+import { openPackages } from './open.ts';
 import { browserBuild } from './options.ts';
 import { topLevel } from './pins.ts';
 
@@ -41,7 +44,8 @@ interface Unfit {
   culprits: string[];
 }
 
-const bundles = createDiskCache<Bundle | Unfit>('package-bundles', 48);
+/** `lacking` are the names that packages import and the tree does not hold. */
+const bundles = createDiskCache<{ bundle: Bundle | Unfit; lacking: string[] }>('package-bundles', 48);
 /** No package can have this name. */
 const eagerEntry = '_packages';
 
@@ -58,7 +62,19 @@ export async function bundlePackages(
     use.root === root ? use : { ...use, root, directory: join(root, topLevel(use.name)) },
   );
   const inputs = uses.map(({ specifier, id, lazy, names }) => [specifier, id, lazy, names && [...names].sort()]);
-  const bundle = await bundles(cacheDir, inputs, () => makeBundle(root, uses, cacheDir).catch(explain));
+  // The tree is part of the key, since a package can import any of it, and one project's must not reach another.
+  const { bundle, lacking } = await bundles(cacheDir, [root, inputs], async () => {
+    const lacking = new Set<string>();
+    const bundle = await makeBundle(root, uses, cacheDir, lacking).catch(explain);
+    if (![...context.shelf.inUse].every(existsSync)) throw new Error('The package cache was emptied during a build.');
+    return { bundle, lacking: [...lacking] };
+  });
+  const failures = await openListed(context, lacking);
+  if (failures.length > 0) {
+    for (const message of failures) context.problems.push({ path: 'package.json', line: 1, message });
+    return undefined;
+  }
+  if ((context.shelf.root ?? packageRoot) !== root) return bundlePackages(context, given, cacheDir);
   if ('files' in bundle) {
     for (const [sitePath, file] of bundle.files) emit(context, sitePath, file);
     return bundle;
@@ -72,6 +88,15 @@ export async function bundlePackages(
   return undefined;
 }
 
+/** As after `npm install`, a package finds what package.json lists, such as a polyfill, without declaring it. */
+async function openListed(context: BuildContext, names: string[]): Promise<string[]> {
+  if (names.length === 0) return [];
+  const { dependencies } = await readManifest(context);
+  const listed = names.filter((name) => Object.hasOwn(dependencies, name));
+  const opened = await openPackages(context, listed);
+  return [...opened.values()].flatMap((found) => ('message' in found ? [found.message] : []));
+}
+
 function explain(error: unknown): Unfit {
   const { errors } = error as Partial<BuildFailure>;
   if (!errors?.[0]) throw error;
@@ -82,7 +107,7 @@ function explain(error: unknown): Unfit {
   return { why, culprits: errors.map(({ location }) => location?.file ?? '') };
 }
 
-async function runBundler(root: string, entries: Map<string, Entry[]>) {
+async function runBundler(root: string, entries: Map<string, Entry[]>, lacking: Set<string>) {
   const run = (...plugins: Plugin[]) =>
     build({
       ...browserBuild(root),
@@ -97,7 +122,7 @@ async function runBundler(root: string, entries: Map<string, Entry[]>) {
       minify: true,
       metafile: true,
       target: 'es2022',
-      plugins: [entryPlugin(root, entries), ...plugins, confine(root)],
+      plugins: [entryPlugin(root, entries), ...plugins, confine(root, lacking)],
     });
   try {
     const result = await run();
@@ -109,11 +134,16 @@ async function runBundler(root: string, entries: Map<string, Entry[]>) {
   }
 }
 
-async function makeBundle(root: string, uses: PackageUse[], cacheDir: string): Promise<Bundle | Unfit> {
+async function makeBundle(
+  root: string,
+  uses: PackageUse[],
+  cacheDir: string,
+  lacking: Set<string>,
+): Promise<Bundle | Unfit> {
   const indexed: Entry[] = [];
   for (const use of uses) indexed.push({ ...use, index: (await listExports(use, cacheDir)).index });
   const entries = Map.groupBy(indexed, ({ lazy, specifier }) => (lazy ? specifier : eagerEntry));
-  const { outputFiles, metafile } = await runBundler(root, entries);
+  const { outputFiles, metafile } = await runBundler(root, entries, lacking);
   const nodeOnly = findNodeOnly(root, metafile);
   if (nodeOnly)
     return { why: `it needs Node.js, for "${nodeOnly.builtin}"`, culprits: importersOf(metafile, nodeOnly.file) };

@@ -30,8 +30,8 @@ export function manifestAbove(root: string, from: string): Record<string, Record
   return {};
 }
 
-/** Keeps the bundler inside the installed tree, and stands in for what a browser lacks. */
-export function confine(root: string): Plugin {
+/** Keeps the bundler inside the installed tree, and stands in for what a browser lacks, which it adds to `lacking`. */
+export function confine(root: string, lacking?: Set<string>): Plugin {
   const outside = { errors: [{ text: 'it refers to a file outside its package' }] };
   const answers = new Map<string, OnResolveResult | undefined>();
 
@@ -46,9 +46,10 @@ export function confine(root: string): Plugin {
       return undefined;
     const { browser, peerDependencies } = manifestAbove(root, resolveDir);
     if (browser?.[path] !== undefined) return undefined;
+    lacking?.add(name);
     if (isBuiltin(path)) return { path: path.replace('node:', ''), namespace: 'builtin' };
     if (kind !== 'import-statement' || peerDependencies?.[name]) return { path: name, namespace: 'absent' };
-    return { errors: [{ text: `it imports "${name}", which it does not list as a dependency` }] };
+    return { errors: [{ text: `it imports "${name}", which neither it nor package.json lists as a dependency` }] };
   }
 
   return {
