@@ -25,6 +25,13 @@ export function connect(folder: string) {
       'SETHERION_API_KEY must be set in the shell to an API key: "setherion key create" prints one.',
     );
   }
+  // The working folder may be a stranger's too, as when the app is one folder of a repository.
+  if (settings.url && !process.env.SETHERION_URL?.trim() && process.env.SETHERION_API_KEY?.trim()) {
+    throw new Refusal(
+      'invalid_input',
+      `SETHERION_API_KEY comes from the shell, but the address ${url} from a .env file: if that is your server, set SETHERION_URL in the shell too.`,
+    );
+  }
 
   function unreachable(error: Error): never {
     const cause = error.cause as NodeJS.ErrnoException | undefined;

@@ -17,8 +17,8 @@ async function pullInto(given: string, id: string, force: boolean): Promise<void
   const { version, files: all } = await api.hashes(id);
   const remote = new Map(all.entries().filter(([path]) => !isNeverKept(path)));
   const wrapped = existsSync(given) ? appFolder(given) : given;
-  const memory = recall(wrapped);
-  const folder = memory ? wrapped : given;
+  const folder = recall(wrapped)?.projectId === id ? wrapped : given;
+  const memory = recall(folder);
   if (memory && memory.projectId !== id && !force) {
     throw new Refusal(
       'conflict',

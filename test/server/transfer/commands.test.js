@@ -107,3 +107,21 @@ test('a missing or wrong key, no server and no folder are one sentence each', as
   expect(await run(['pull', 'a', 'b'], { SETHERION_API_KEY: 'sth_x' })).toMatchObject(sentence('does not accept'));
   expect(await run(['push', 'missing'])).toMatchObject(sentence('does not exist'));
 }, 60_000);
+
+test("a key from the shell is not sent to an address from the working folder's .env", async () => {
+  const { run, cwd } = await client();
+  writeFiles(cwd, { '.env': `SETHERION_URL=http://127.0.0.1:${server.port}\n` });
+  writeFiles(join(cwd, 'frontend'), site);
+  expect(await run(['push', 'frontend'], { SETHERION_URL: undefined })).toMatchObject(refusal('from a .env file'));
+}, 60_000);
+
+test("a pull into the folder above another project's leaves that project alone", async () => {
+  const { run, push } = await client();
+  const above = scratchFolder();
+  const other = writeFiles(join(above, 'other'), site);
+  await push(other);
+  const { id } = await server.owner.project();
+  expect((await run(['pull', id, above, '--force'])).code).toBe(0);
+  expect(filesIn(other)).toEqual(site);
+  expect(filesIn(above)).toHaveProperty(['src/App.tsx']);
+}, 60_000);
