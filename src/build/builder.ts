@@ -19,6 +19,12 @@ export interface BuilderOptions extends InstallOptions {
 /** Scripts, then stylesheets, may each bring new packages to light, and a package that fails takes a round too. */
 const mostInstalls = 8;
 
+/**
+ * A worker never gives memory back, so one that has grown is ended in a pause. The next build then starts with empty
+ * caches, which the count of jobs keeps rare for an app that is large by itself.
+ */
+const retirement = { bytes: 280 * 2 ** 20, jobs: 100, pauseMilliseconds: 10_000 };
+
 const workerFile = join(import.meta.dirname, `worker${extname(import.meta.filename)}`);
 
 /**
@@ -32,8 +38,11 @@ export function createBuilder(options: BuilderOptions): Builder {
   let worker: ChildProcess | undefined;
   let queue: Promise<unknown> = Promise.resolve();
   let closed = false;
+  let jobs = 0;
+  let retiring: NodeJS.Timeout | undefined;
 
   function start(): ChildProcess {
+    jobs = 0;
     const child = fork(workerFile, [cacheDir, String(cacheMegabytes * 2 ** 20)], {
       serialization: 'advanced',
       execArgv: ['--max-old-space-size=1024'],
@@ -60,6 +69,7 @@ export function createBuilder(options: BuilderOptions): Builder {
     otherwise: (why: string) => Answer,
   ) {
     if (closed) throw stopping();
+    clearTimeout(retiring);
     worker ??= start();
     const child = worker;
     const outcome = Promise.withResolvers<{ answer: Answer; needs?: InstallRequest }>();
@@ -73,8 +83,11 @@ export function createBuilder(options: BuilderOptions): Builder {
       outcome.resolve({ answer: otherwise(message) });
     };
     const onMessage = (message: FromWorker) => {
-      if (message.type === 'done') outcome.resolve({ answer: message.answer as Answer, needs: message.needs });
-      else if (message.type === 'failed') abandon(message.error);
+      if (message.type === 'done') {
+        if (++jobs >= retirement.jobs && message.residentBytes > retirement.bytes)
+          retiring = setTimeout(discard, retirement.pauseMilliseconds, child).unref();
+        outcome.resolve({ answer: message.answer as Answer, needs: message.needs });
+      } else if (message.type === 'failed') abandon(message.error);
       else
         Promise.try(read, message.hashes)
           .then((contents) => send({ type: 'contents', id: message.id, contents }))

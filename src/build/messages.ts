@@ -15,5 +15,5 @@ export type ToWorker =
 
 export type FromWorker =
   | { type: 'read'; id: number; hashes: readonly string[] }
-  | { type: 'done'; answer: Answers[Job['type']]; needs?: InstallRequest }
+  | { type: 'done'; residentBytes: number; answer: Answers[Job['type']]; needs?: InstallRequest }
   | { type: 'failed'; error: unknown };

@@ -35,7 +35,7 @@ async function respond(message: Exclude<ToWorker, { type: 'contents' }>): Promis
   if (failures) noteGrowth();
   const shelf = createShelf(cacheDir, pins, failures);
   const answer = await perform(message, { files, read, shelf });
-  send({ type: 'done', answer, needs: shelf.needs });
+  send({ type: 'done', answer, needs: shelf.needs, residentBytes: process.memoryUsage.rss() });
   if (!shelf.needs) tidying = tidyCache(cacheDir, Number(cacheBytes), shelf.inUse);
 }
 

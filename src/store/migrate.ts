@@ -6,11 +6,14 @@ import { grants } from './migrations/003-grants.ts';
 import { checks } from './migrations/004-checks.ts';
 import { runs } from './migrations/005-runs.ts';
 import { pins } from './migrations/006-pins.ts';
+import { records } from './migrations/007-records.ts';
+import { appUsers } from './migrations/008-app-users.ts';
+import { publishedRules } from './migrations/009-published-rules.ts';
 import { columnTypes, type Migration } from './migrations/migration.ts';
 import type { Database, Engine } from './schema.ts';
 
 /** A migration's number is its place here, from 1. */
-const migrations: Migration[] = [projects, signIn, grants, checks, runs, pins];
+const migrations: Migration[] = [projects, signIn, grants, checks, runs, pins, records, appUsers, publishedRules];
 
 export const formatVersion = migrations.length;
 

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { closeSync, existsSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { Kysely } from 'kysely';
+import type { RecordsChanged } from '../core/backend.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { Settings } from '../core/settings.ts';
 import type { ReadContents } from '../core/tree.ts';
@@ -15,6 +16,9 @@ import { createTrees, type Trees } from './trees.ts';
 type StoreEvents = {
   /** What a project's addresses serve may have changed. */
   project: [projectId: string];
+  records: [change: RecordsChanged];
+  /** An app's user has lost a token or changed role, so their open streams are checked again. */
+  appUser: [userId: string];
   /** A run has ended. */
   [runEnded: `run:${string}`]: [];
   /** A run has stored more events. */
