@@ -32,6 +32,10 @@ export const limits = {
   sessionDays: 30,
   keysInAccount: 100,
   keyDays: 3650,
+  /** For each app's backend, in each stage. */
+  app: {
+    recordBytes: 256 * 1024,
+  },
 } as const;
 
 export function megabytes(bytes: number): string {
