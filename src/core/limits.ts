@@ -34,6 +34,13 @@ export const limits = {
   keyDays: 3650,
   /** For each app's backend, in each stage. */
   app: {
+    users: 100_000,
+    tokensOfUser: 50,
+    requestsAMinute: { fromCaller: 1200, inAll: 30_000 },
+    writesAMinute: 240,
+    streams: { ofCaller: 200, inAll: 5000 },
+    /** What a live stream's reader may fall behind by. */
+    unreadStreamBytes: 4 * megabyte,
     recordBytes: 256 * 1024,
   },
 } as const;

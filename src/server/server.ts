@@ -42,6 +42,7 @@ export async function startServer(settings: Settings): Promise<RunningServer> {
 
   async function close(): Promise<void> {
     const closed = once(http.close(), 'close');
+    services?.store.events.emit('closing');
     // Callers who wait on an edit get its runId, with which they can follow it after the restart.
     await services?.runner.close();
     const sweep = setInterval(() => http.closeIdleConnections(), 20);

@@ -1,4 +1,5 @@
 import type { Kysely } from 'kysely';
+import type { AppUserTables } from './app-user-schema.ts';
 import type { CheckTables } from './check-schema.ts';
 import type { OAuthTables } from './oauth-schema.ts';
 
@@ -124,7 +125,7 @@ export interface Run {
   finishedAt: Time | null;
 }
 
-export interface Tables extends OAuthTables, CheckTables {
+export interface Tables extends AppUserTables, OAuthTables, CheckTables {
   migrations: { number: number; appliedAt: Time };
   /** Facts about the installation itself. */
   facts: { name: string; value: string };

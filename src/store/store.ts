@@ -19,6 +19,8 @@ type StoreEvents = {
   records: [change: RecordsChanged];
   /** An app's user has lost a token or changed role, so their open streams are checked again. */
   appUser: [userId: string];
+  /** The server is stopping, so answers that would never end by themselves must. */
+  closing: [];
   /** A run has ended. */
   [runEnded: `run:${string}`]: [];
   /** A run has stored more events. */
