@@ -1,8 +1,9 @@
 import { isEnvFile } from '../core/env-files.ts';
 import { readAliases } from './aliases.ts';
 import { assetFolder, isHashedAsset } from './assets.ts';
+import { backendFile, readBackendFile } from './backend-file.ts';
 import { checkNames } from './checks/undefined-names.ts';
-import { type BuildContext, createContext, emit, emitHashed, outputOf, type ProjectFile } from './context.ts';
+import { type BuildContext, createContext, emit, emitHashed, outputOf, type ProjectFile, report } from './context.ts';
 import { readEnv } from './env.ts';
 import { findFixes } from './fixes/find.ts';
 import { explainMissingPage, findFramework, noteServices } from './frameworks.ts';
@@ -42,6 +43,8 @@ export async function buildSite(input: BuildInput, cacheDir: string): Promise<Bu
 /** Fills the context with the site or its problems. */
 export async function assembleSite(context: BuildContext, cacheDir: string): Promise<Graph | undefined> {
   copyPublicFiles(context);
+  const backend = context.files.get(backendFile);
+  if (backend) report(context, backendFile, readBackendFile(await context.text(backend)).faults);
   const app = await readApp(context, cacheDir);
   if (!app) return undefined;
   checkImports(context, app.graph);
@@ -59,11 +62,18 @@ function copyPublicFiles(context: BuildContext): void {
   for (const [path, ref] of context.files) {
     if (!path.startsWith('public/') || isEnvFile(path)) continue;
     const sitePath = path.slice('public/'.length);
-    if (isHashedAsset(sitePath)) {
-      const message = `The folder public/${assetFolder} is reserved for the build's output. Move this file to another folder of public/.`;
-      context.problems.push({ path, line: 1, message });
-    } else emit(context, sitePath, ref);
+    const message = whyNotPublic(sitePath);
+    if (message) context.problems.push({ path, line: 1, message });
+    else emit(context, sitePath, ref);
   }
+}
+
+function whyNotPublic(sitePath: string): string | undefined {
+  const advice = 'Move this file to another folder of public/.';
+  if (isHashedAsset(sitePath)) return `The folder public/${assetFolder} is reserved for the build's output. ${advice}`;
+  if (/^_api(\/|$)/.test(sitePath)) return `The folder public/_api is reserved for the app's backend. ${advice}`;
+  if (sitePath !== backendFile) return undefined;
+  return `In public/, ${backendFile} declares no backend and anyone could read it. Move it beside index.html, or rename it.`;
 }
 
 export async function readApp(context: BuildContext, cacheDir: string): Promise<App | undefined> {

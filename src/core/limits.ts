@@ -42,6 +42,13 @@ export const limits = {
     /** What a live stream's reader may fall behind by. */
     unreadStreamBytes: 4 * megabyte,
     recordBytes: 256 * 1024,
+    definitionBytes: megabyte,
+    collections: 100,
+    fieldsInCollection: 100,
+    optionsInSelect: 500,
+    indexesInCollection: 10,
+    fieldsInIndex: 4,
+    seedRecords: 500,
   },
 } as const;
 
