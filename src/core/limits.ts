@@ -42,6 +42,8 @@ export const limits = {
     /** What a live stream's reader may fall behind by. */
     unreadStreamBytes: 4 * megabyte,
     recordBytes: 256 * 1024,
+    csvBytes: 10 * megabyte,
+    csvRows: 10_000,
     definitionBytes: megabyte,
     collections: 100,
     fieldsInCollection: 100,
