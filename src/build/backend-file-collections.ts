@@ -36,9 +36,6 @@ export function readCollection(reader: Reader, name: string, node: Node, names: 
   for (const action of actions) {
     access[action] = reader.choice(rules.get(action), `the rule to ${action} ${name}`, accessRules) ?? access[action];
   }
-  if (access.create === 'owner') {
-    reader.fault(rules.get('create') ?? at, 'A record has no owner before it is created. Use "signed-in" for create.');
-  }
 
   const indexes = isSound ? readIndexes(reader, name, keys.get('indexes'), fields) : [];
   const seed = isSound ? readSeed(reader, { name, fields, indexes }, keys.get('seed')) : [];

@@ -38,6 +38,7 @@ export const limits = {
     tokensOfUser: 50,
     requestsAMinute: { fromCaller: 1200, inAll: 30_000 },
     writesAMinute: 240,
+    jsonRequestBytes: megabyte,
     streams: { ofCaller: 200, inAll: 5000 },
     /** What a live stream's reader may fall behind by. */
     unreadStreamBytes: 4 * megabyte,
@@ -51,6 +52,8 @@ export const limits = {
     indexesInCollection: 10,
     fieldsInIndex: 4,
     seedRecords: 500,
+    /** The copy that one page of a browser check works on, with all that the page adds to it. */
+    throwawayBytes: 128 * megabyte,
   },
 } as const;
 

@@ -8,6 +8,7 @@ export const refusalStatus = {
   conflict: 409,
   edit_running: 409,
   stale_version: 409,
+  wider_access: 409,
   too_large: 413,
   change_refused: 422,
   not_working: 422,

@@ -2,6 +2,7 @@ import type { Kysely } from 'kysely';
 import type { AppUserTables } from './app-user-schema.ts';
 import type { CheckTables } from './check-schema.ts';
 import type { OAuthTables } from './oauth-schema.ts';
+import type { PublishedRulesTables } from './published-rules-schema.ts';
 
 /** Milliseconds since 1970. */
 type Time = number;
@@ -125,7 +126,7 @@ export interface Run {
   finishedAt: Time | null;
 }
 
-export interface Tables extends AppUserTables, OAuthTables, CheckTables {
+export interface Tables extends PublishedRulesTables, AppUserTables, OAuthTables, CheckTables {
   migrations: { number: number; appliedAt: Time };
   /** Facts about the installation itself. */
   facts: { name: string; value: string };

@@ -127,7 +127,7 @@ test('a CommonJS file of the project gives its exports', async () => {
 
 const secrets = {
   '.env': 'VITE_A=first-value\nVITE_B=unnamed-value\nC=hidden-value',
-  'backend.json': '{"hidden-value":1}',
+  'backend.json': '{"collections":{"hidden-value":{}}}',
 };
 
 test('import.meta.env sends the values that code names, as they are now', async () => {

@@ -127,10 +127,11 @@ test('a plain page keeps its text, and its scripts run in order even after one t
 
 test('the site holds only build output and public files', async () => {
   const secret = 'not-for-visitors';
-  const privateFiles = ['.env', 'backend.json', 'src/unused.ts', 'public/.env', 'public/a/.ENV.local', 'README.md'];
+  const privateFiles = ['.env', 'src/unused.ts', 'public/.env', 'public/a/.ENV.local', 'README.md'];
   const served = await built({
     ...starterFiles(),
     ...Object.fromEntries(privateFiles.map((path) => [path, secret])),
+    'backend.json': JSON.stringify({ collections: { [secret]: {} } }),
     'public/assets/logo-abcdefgh.png': 'png',
     'public/index.html': secret,
   });
