@@ -43,6 +43,15 @@ export const limits = {
     /** What a live stream's reader may fall behind by. */
     unreadStreamBytes: 4 * megabyte,
     recordBytes: 256 * 1024,
+    records: 2_000_000,
+    allRecordsBytes: 1024 * megabyte,
+    allUploadsBytes: 1024 * megabyte,
+    page: { usual: 50, most: 500, bytes: 8 * megabyte },
+    query: { sortFields: 4, choices: 200 },
+    /** What a query may look through when no index leads it to its records. */
+    scan: { records: 100_000, bytes: 64 * megabyte },
+    /** What a check's throwaway copy holds. */
+    copy: { recordsInCollection: 500, bytes: 8 * megabyte, uploadsBytes: 20 * megabyte },
     csvBytes: 10 * megabyte,
     csvRows: 10_000,
     definitionBytes: megabyte,

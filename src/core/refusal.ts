@@ -24,6 +24,8 @@ export type RefusalCode = keyof typeof refusalStatus;
 export interface RefusalDetails {
   runId?: string;
   retryAfterSeconds?: number;
+  /** Which of a call's changes was refused, from 0. */
+  index?: number;
 }
 
 /** A failure that someone can act on. Its message is shown as it is: the cause, then the next step. */

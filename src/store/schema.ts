@@ -3,6 +3,7 @@ import type { AppUserTables } from './app-user-schema.ts';
 import type { CheckTables } from './check-schema.ts';
 import type { OAuthTables } from './oauth-schema.ts';
 import type { PublishedRulesTables } from './published-rules-schema.ts';
+import type { RecordTables } from './record-schema.ts';
 
 /** Milliseconds since 1970. */
 type Time = number;

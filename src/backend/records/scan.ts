@@ -1,0 +1,105 @@
+import { setImmediate } from 'node:timers/promises';
+import { limits, megabytes } from '../../core/limits.ts';
+import { Refusal } from '../../core/refusal.ts';
+import { count } from '../../core/text.ts';
+import type { Database } from '../../store/schema.ts';
+import type { Span } from './filter.ts';
+import { bytesOf } from './keys.ts';
+import type { Plan } from './plan.ts';
+import { parseRow, type Stored } from './stored.ts';
+
+export interface Source {
+  db: Database;
+  setId: number;
+  plan: Plan;
+  /** Whose records alone may be read. */
+  owner: string | undefined;
+  /** False for the project's owner, who may wait for any query. */
+  bounded: boolean;
+}
+
+/** SQLite runs on the server's one thread, so a step is kept to a few milliseconds, and others go between steps. */
+const step = { firstRecords: 101, records: 500, bytes: 1024 * 1024, countedKeys: 20_000 };
+
+const justAfter = (key: Uint8Array) => Buffer.concat([key, Buffer.of(0)]);
+
+function keysIn({ db, plan }: Source, from: Uint8Array, to: Uint8Array) {
+  return db.selectFrom('recordKeys').where('indexId', '=', plan.indexId).where('key', '>=', from).where('key', '<', to);
+}
+
+function tooWide(): Refusal {
+  const { records, bytes } = limits.app.scan;
+  return new Refusal(
+    'too_large',
+    `This query would look through more than ${count(records, 'record')} or ${megabytes(bytes)}: narrow it, or add an index on its filter and sort fields to backend.json.`,
+  );
+}
+
+/** Gives `visit` each matching record in the index's order, until it answers false. `expected` sizes the first step. */
+export async function scan(
+  source: Source,
+  spans: Span[],
+  expected: number,
+  visit: (stored: Stored) => boolean,
+): Promise<void> {
+  const { setId, plan, owner, bounded } = source;
+  const descending = plan.sorted?.descending === true;
+  // A record that changes between two steps can move ahead of the scan.
+  const seen = new Set<number>();
+  let size = Math.min(expected, step.firstRecords);
+  let bytes = 0;
+  let largest = 1;
+  for (const span of descending ? spans.toReversed() : spans) {
+    let [from, to] = [bytesOf(span.from), bytesOf(span.to)];
+    for (;;) {
+      if (seen.size > 0) await setImmediate();
+      // A cross join is how SQLite is told which table leads.
+      let query = keysIn(source, from, to)
+        .crossJoin('records')
+        .whereRef('records.moment', '=', 'recordKeys.moment')
+        .where('setId', '=', setId)
+        .select(['key', 'records.moment', 'id', 'owner', 'updatedAt', 'data']);
+      if (owner) query = query.where('owner', '=', owner);
+      const rows = await query
+        .orderBy('key', descending ? 'desc' : 'asc')
+        .limit(size)
+        .execute();
+      for (const row of rows) {
+        if (seen.has(row.moment)) continue;
+        seen.add(row.moment);
+        bytes += row.data.length;
+        largest = Math.max(largest, row.data.length);
+        if (bounded && (seen.size > limits.app.scan.records || bytes > limits.app.scan.bytes)) throw tooWide();
+        const stored = parseRow(row);
+        if (plan.unsettled.every(({ test }) => test(stored)) && !visit(stored)) return;
+      }
+      const last = rows[size - 1];
+      if (!last) break;
+      if (descending) to = last.key;
+      else from = justAfter(last.key);
+      size = Math.min(step.records, Math.ceil(step.bytes / largest));
+    }
+  }
+}
+
+async function countKeys(source: Source, span: Span): Promise<number> {
+  const to = bytesOf(span.to);
+  for (let from = bytesOf(span.from), total = 0; ; total += step.countedKeys) {
+    const keys = keysIn(source, from, to);
+    const next = await keys.select('key').orderBy('key').limit(1).offset(step.countedKeys).executeTakeFirst();
+    if (!next) {
+      const { rest } = await keys.select(({ fn }) => fn.countAll<number>().as('rest')).executeTakeFirstOrThrow();
+      return total + rest;
+    }
+    from = next.key;
+    await setImmediate();
+  }
+}
+
+export async function countMatches(source: Source): Promise<number> {
+  const { spans, unsettled } = source.plan;
+  let total = 0;
+  if (unsettled.length === 0) for (const span of spans) total += await countKeys(source, span);
+  else await scan(source, spans, step.records, () => ++total > 0);
+  return total;
+}
