@@ -14,6 +14,8 @@ export interface ProjectFile extends FileRef {
 /** What the steps of one build share. */
 export interface BuildContext {
   files: Tree;
+  /** The texts of those `files` that the project lacks, and that the build took from the starter. */
+  supplied: ReadonlyMap<string, string>;
   problems: Problem[];
   /** The names of the packages that the app's scripts and stylesheets import. */
   packages: Set<string>;
@@ -35,6 +37,7 @@ export interface Output extends FileRef {
 export function createContext({ files, read, pins, shelf = createShelf('', pins) }: BuildInput): BuildContext {
   return {
     files,
+    supplied: new Map(),
     problems: [],
     packages: new Set(),
     shelf,

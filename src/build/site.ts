@@ -5,6 +5,7 @@ import { backendFile, readBackendFile } from './backend-file.ts';
 import { checkNames } from './checks/undefined-names.ts';
 import { type BuildContext, createContext, emit, emitHashed, outputOf, type ProjectFile, report } from './context.ts';
 import { readEnv } from './env.ts';
+import { supplyClient } from './fixes/backend-client.ts';
 import { findFixes } from './fixes/find.ts';
 import { explainMissingPage, findFramework, noteServices } from './frameworks.ts';
 import { bundlePackages } from './packages/bundle.ts';
@@ -85,6 +86,10 @@ export async function readApp(context: BuildContext, cacheDir: string): Promise<
   const runsCode = pages.some(({ scripts, loadsScripts }) => scripts.length > 0 || loadsScripts);
   const framework = runsCode ? undefined : await findFramework(context, packages);
   if (framework) return void context.problems.push(framework);
+  const problemsBefore = context.problems.length;
+  const graph = await walkPages(context, pages, cacheDir);
+  if (!supplyClient(context, graph)) return { pages, stylesheets, graph };
+  context.problems.length = problemsBefore;
   return { pages, stylesheets, graph: await walkPages(context, pages, cacheDir) };
 }
 

@@ -13,7 +13,7 @@ import { noModel } from './admit.ts';
 import { budgetRefusal, spendTokens } from './budget.ts';
 import { openDraft, type RunDraft } from './draft.ts';
 import { checkDraft, type Verdict } from './ending-check.ts';
-import { readGuide } from './guide.ts';
+import { guideFor } from './guide.ts';
 import { type Journal, openJournal, readCheckpoint } from './journal.ts';
 import { earlierEdits, endRun, type Outcome } from './runs.ts';
 import type { AgentOutcome, AgentTask, AgentTool } from './types.ts';
@@ -41,7 +41,7 @@ async function taskOf(deps: EditDeps, attempt: Attempt, signal: AbortSignal): Pr
     projectId: project.id,
     projectName: project.name,
     knowledge: project.knowledge,
-    guide: readGuide('overview'),
+    guide: guideFor(draft.revision().tree),
     earlierEdits: await earlierEdits(db, project.id),
     files: sortedEntries(draft.revision().tree).map(([path, { bytes }]) => ({ path, bytes })),
     async readText(path) {

@@ -14,10 +14,17 @@ export async function findFixes(context: BuildContext, graph: Graph): Promise<Fi
   }
   rewrites.set(manifestPath, await checkManifest(context));
 
-  const fixes: Fix[] = [];
+  const fixes: Fix[] = [...context.supplied]
+    .filter(([path]) => graph.nodes.has(`/${path}`))
+    .map(([path, content]) => ({
+      path,
+      line: 1,
+      message: 'Added from the starter, since the app imports it.',
+      content,
+    }));
   for (const [path, rewrite] of rewrites) {
     const ref = context.files.get(path);
-    if (!rewrite || !ref) continue;
+    if (!rewrite || !ref || context.supplied.has(path)) continue;
     // Decoding drops a byte-order mark and spoils what is not UTF-8. A file that cannot be put back is left alone.
     const original = await context.text(ref);
     const mark = ['', '\uFEFF'].find((start) => outputOf(start + original).hash === ref.hash);

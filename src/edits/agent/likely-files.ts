@@ -6,8 +6,8 @@ const mostBytesShown = 16_000;
 
 /** Where most changes to an app begin. */
 const startingPoint = /^src\/(App|pages\/(home|index))\.[jt]sx$/i;
-/** Stock components, lock files, drawings and hidden files: rarely what an instruction means, unless it names one. */
-const background = /(^|\/)(components\/ui\/|\.)|[-.]lock(\.\w+)?$|\.svg$/;
+/** Stock code, lock files, drawings and hidden files: rarely what an instruction means, unless it names one. */
+const background = /(^|\/)(components\/ui\/|lib\/backend\/|\.)|[-.]lock(\.\w+)?$|\.svg$/;
 
 const wordsOf = (text: string) =>
   new Set(
