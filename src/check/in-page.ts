@@ -94,3 +94,10 @@ export const pageScript = `(() => {
     };
   };
 })()`;
+
+/** Fills `localStorage` for the first page only, so that signing out outlasts a reload. */
+export const storageScript = (entries: Record<string, string>) => `
+  if (window === top && location.protocol === 'http:' && !sessionStorage.getItem('setherion.stored')) {
+    sessionStorage.setItem('setherion.stored', 'true');
+    Object.assign(localStorage, ${JSON.stringify(entries)});
+  }`;

@@ -11,6 +11,8 @@ export interface VisitRequest {
   path: string;
   device?: (typeof devices)[number];
   steps?: Step[];
+  /** What the app's `localStorage` starts with. Asked for when the visit's turn has come. */
+  storage?: () => Promise<Record<string, string>>;
   outline?: boolean;
   picture?: 'screenshot' | 'thumbnail';
   signal: AbortSignal;

@@ -1,6 +1,6 @@
 import type { Browser, BrowserContext, Page } from 'playwright-core';
 import { type Gate, openGate } from './gate.ts';
-import { type PageState, pageScript } from './in-page.ts';
+import { type PageState, pageScript, storageScript } from './in-page.ts';
 import { Hang, hangSeconds, settle, unlessHung } from './settle.ts';
 import { takeStep } from './steps.ts';
 import type { Visit, VisitRequest } from './types.ts';
@@ -30,6 +30,7 @@ export async function visitPage(browser: Browser, request: VisitRequest): Promis
     });
     request.signal.throwIfAborted();
     await context.addInitScript(pageScript);
+    if (request.storage) await context.addInitScript(storageScript(await request.storage()));
     const page = await context.newPage();
     context.on('page', (popup) => popup.close().catch(() => {}));
     context.on('dialog', (dialog) => dialog.accept().catch(() => {}));

@@ -46,6 +46,7 @@ program
   .argument('<dir>', 'the folder or zip')
   .option('--project <id>', 'the project, if it is not the one that the folder remembers')
   .option('--publish', 'make the version live')
+  .option('--allow-wider-access', 'publish even if that opens existing records to more people')
   .option('--force', 'replace files that were changed on the server too')
   .option('--json', 'print the result as JSON')
   .action(async (source: string, flags: PushFlags) => (await import('./client/push.ts')).push(source, flags));

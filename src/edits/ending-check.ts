@@ -16,7 +16,12 @@ export function browserNotRun(build: Checks['build'], reason: string): Checks {
 }
 
 /** Whether a draft builds, and then whether its first page and the routes that it touched render. */
-export async function checkDraft(deps: CheckDeps, draft: RunDraft, signal: AbortSignal): Promise<Verdict> {
+export async function checkDraft(
+  deps: CheckDeps,
+  projectId: string,
+  draft: RunDraft,
+  signal: AbortSignal,
+): Promise<Verdict> {
   const { sources, build } = await draft.built();
   const fixes = draft.fixes();
   if (!build.site) {
@@ -25,7 +30,7 @@ export async function checkDraft(deps: CheckDeps, draft: RunDraft, signal: Abort
   }
   const input = { files: sources.tree, read: sources.read, pins: build.pins };
   const { paths, skipped, beyondLimit = [] } = await deps.builder.routes(input, draft.changedFiles());
-  const seen = await checkRoutes(deps, { sources, site: build.site, pins: build.pins }, paths, signal);
+  const seen = await checkRoutes(deps, { projectId, sources, site: build.site, pins: build.pins }, paths, signal);
   const { browser, reason, routes, problems, thumbnail } = seen;
   const unknown = [
     ...skipped.map((path) => ({ path, reason: 'No address is known for this route.' })),

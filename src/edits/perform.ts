@@ -52,7 +52,7 @@ async function taskOf(deps: EditDeps, attempt: Attempt, signal: AbortSignal): Pr
     tools: deps.toolsFor(project, draft, signal),
     changedFiles: draft.changedFiles,
     async verify() {
-      attempt.verdict = draft.changedFiles().length > 0 ? await checkDraft(deps, draft, signal) : undefined;
+      attempt.verdict = draft.changedFiles().length > 0 ? await checkDraft(deps, project.id, draft, signal) : undefined;
       if (!attempt.verdict) return [];
       const { checks, problems } = attempt.verdict;
       journal.report({ type: 'checks', ...checks, problems });

@@ -1,7 +1,10 @@
+import { namesAdmin } from '../backend/access/words.ts';
+import { definitionOf } from '../backend/definition.ts';
+import { backendFile } from '../build/backend-file.ts';
 import type { Problem } from '../core/problem.ts';
 import { readOne, sha256, sortedEntries } from '../core/tree.ts';
 import { envBlanker } from './env-blanking.ts';
-import { type BuiltApp, type CheckDeps, inspect } from './inspect.ts';
+import { type BuiltApp, type CheckDeps, inspect, type Viewer } from './inspect.ts';
 import { storeThumbnail } from './pictures.ts';
 
 export { saveThumbnail } from './pictures.ts';
@@ -18,7 +21,14 @@ export interface RouteChecks {
   thumbnail?: Uint8Array;
 }
 
-/** Loads each route that has not passed before on a site with the same content. */
+interface Outcome {
+  path: string;
+  problems?: Problem[];
+  doubt?: string;
+  notRun?: string;
+}
+
+/** Loads each route as each kind of person that the app knows, unless that has passed on the same content. */
 export async function checkRoutes(
   deps: CheckDeps,
   app: BuiltApp,
@@ -26,16 +36,21 @@ export async function checkRoutes(
   signal: AbortSignal,
 ): Promise<RouteChecks> {
   const { store } = deps;
-  const siteHash = sha256(JSON.stringify(sortedEntries(app.site.files).map(([path, { hash }]) => [path, hash])));
-  const passes = await store.db.selectFrom('passes').selectAll().where('siteHash', '=', siteHash).execute();
-  const passed = new Set(passes.map(({ path }) => path));
+  const viewers = await viewersOf(app);
+  const hashes = new Map(viewers.map((viewer) => [viewer, hashOf(app, viewer)]));
+  const passes = await store.db
+    .selectFrom('passes')
+    .selectAll()
+    .where('siteHash', 'in', [...hashes.values()])
+    .execute();
   const blank = await envBlanker(app.sources);
-  const rememberedPicture = passes.find(({ path }) => path === '/')?.thumbnailHash;
+  const rememberedPicture = passes.find(({ thumbnailHash }) => thumbnailHash)?.thumbnailHash;
   let thumbnail = rememberedPicture ? await readOne(store.readBlobs, rememberedPicture) : undefined;
 
-  async function check(path: string): Promise<{ path: string; problems?: Problem[]; doubt?: string; notRun?: string }> {
-    if (passed.has(path)) return { path };
-    const seen = await inspect(deps, app, { path, signal, picture: path === '/' ? 'thumbnail' : undefined }, blank);
+  async function check(path: string, viewer: Viewer, siteHash: string): Promise<Outcome> {
+    if (passes.some((pass) => pass.path === path && pass.siteHash === siteHash)) return { path };
+    const picture = path === '/' && viewer === 'visitor' ? 'thumbnail' : undefined;
+    const seen = await inspect(deps, app, { path, viewer, signal, picture }, blank);
     if ('notRun' in seen) return { path, doubt: seen.notRun, notRun: seen.notRun };
     if (seen.problems.length > 0) return { path, problems: seen.problems };
     if (seen.finalPath.startsWith('/')) thumbnail = seen.picture ?? thumbnail;
@@ -49,7 +64,11 @@ export async function checkRoutes(
     return { path };
   }
 
-  const outcomes = await Promise.all([...new Set(paths)].map(check));
+  const outcomes = await Promise.all(
+    [...new Set(paths)].map(async (path) =>
+      combine(path, await Promise.all([...hashes].map(([viewer, siteHash]) => check(path, viewer, siteHash)))),
+    ),
+  );
   const routes = outcomes.flatMap(({ path, problems, doubt }) => (problems || doubt ? [] : path));
   const notChecked = outcomes.flatMap(({ path, doubt }) => (doubt ? { path, reason: doubt } : []));
   const problems = withoutRepeats(outcomes.flatMap((outcome) => outcome.problems ?? []));
@@ -62,9 +81,29 @@ export async function checkRoutes(
     : { browser: 'not-run', reason: 'No route could be checked.', routes, notChecked, problems, thumbnail };
 }
 
-/** A fault in code that several routes share is one problem. */
+async function viewersOf({ sources }: BuiltApp): Promise<Viewer[]> {
+  const definition = await definitionOf(sources);
+  if (!definition) return ['visitor'];
+  return namesAdmin(definition) ? ['visitor', 'user', 'admin'] : ['visitor', 'user'];
+}
+
+/** With a backend, a page and its picture also depend on the rules, on whose data it shows and on who looks. */
+function hashOf({ projectId, site, sources }: BuiltApp, viewer: Viewer): string {
+  const files = sortedEntries(site.files).map(([path, { hash }]) => [path, hash]);
+  const rules = sources.tree.get(backendFile);
+  return sha256(JSON.stringify(rules ? [files, rules.hash, projectId, viewer] : files));
+}
+
+/** A route fails if it fails for anyone. One that sends some people away has been seen if it rendered for another. */
+function combine(path: string, outcomes: Outcome[]): Outcome {
+  const problems = outcomes.flatMap((outcome) => outcome.problems ?? []);
+  if (problems.length > 0) return { path, problems };
+  return outcomes.find(({ notRun }) => notRun) ?? outcomes.find(({ doubt }) => !doubt) ?? { path, ...outcomes.at(-1) };
+}
+
+/** A fault in code that several routes or viewers share is one problem. */
 function withoutRepeats(problems: Problem[]): Problem[] {
   const keyOf = ({ path, line, message }: Problem) =>
-    path === 'index.html' ? message : `${path}:${line}:${message.replace(/^On \S+/, '')}`;
+    message.replace(/^(On \S+?)(?: as \w+)?: /, (_, route) => (path === 'index.html' ? route : `${path}:${line}:`));
   return [...Map.groupBy(problems, keyOf).values()].flatMap((same) => same.slice(0, 1));
 }

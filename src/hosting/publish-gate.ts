@@ -19,7 +19,7 @@ export async function checkBeforePublishing(deps: CheckDeps, project: Project, v
   const { paths } = await builder.routes({ files: sources.tree, read: sources.read, pins }, [...sources.tree.keys()]);
   const { browser, problems, thumbnail, ...checks } = await checkRoutes(
     deps,
-    { sources, site, pins },
+    { projectId: project.id, sources, site, pins },
     paths.slice(0, mostRoutes),
     signal,
   );

@@ -1,8 +1,11 @@
+import { rememberRules } from '../backend/access/published.ts';
+import { findWidenings, widerAccess } from '../backend/access/widening.ts';
+import { definitionOf } from '../backend/definition.ts';
 import { describeProblem } from '../core/problem.ts';
 import { Refusal } from '../core/refusal.ts';
 import { findProject, type ProjectKey } from '../projects/find.ts';
 import { lockProject } from '../projects/lock.ts';
-import { problemsOf, resolveVersion } from '../projects/versions.ts';
+import { filesOf, problemsOf, resolveVersion } from '../projects/versions.ts';
 import type { Project } from '../store/schema.ts';
 import type { Store } from '../store/store.ts';
 
@@ -17,15 +20,22 @@ export async function requireBuild(store: Store, project: Project, version: numb
 }
 
 /** Publishing moves one pointer, so visitors get the old site or the new one, and the new one is what was previewed. */
-export async function publish(store: Store, key: ProjectKey, requested?: number) {
+export async function publish(store: Store, key: ProjectKey, requested?: number, { allowWiderAccess = false } = {}) {
   const project = await findProject(store.db, key);
   const version = resolveVersion(project, requested);
   if (project.publishedVersion === version) return { project, version, changed: false };
 
   await requireBuild(store, project, version);
+  const definition = await definitionOf(await filesOf(store, project, version));
 
   const before = await store.db.transaction().execute(async (transaction) => {
     const locked = await lockProject(transaction, key);
+    if (definition) {
+      // Judged under the lock, or a publish at the same moment could narrow the rules that this one was held against.
+      const widenings = allowWiderAccess ? [] : await findWidenings(transaction, key.id, definition);
+      if (widenings.length > 0) throw widerAccess(version, widenings);
+      await rememberRules(transaction, key.id, definition);
+    }
     await transaction.updateTable('projects').set({ publishedVersion: version }).where('id', '=', key.id).execute();
     await transaction
       .updateTable('versions')

@@ -1,7 +1,9 @@
 import cancelEdit from './catalogue/cancel-edit.ts';
 import changeFiles from './catalogue/change-files.ts';
+import changeRecords from './catalogue/change-records.ts';
 import { disconnectAssistant, listConnections } from './catalogue/connections.ts';
 import createProject from './catalogue/create-project.ts';
+import { exportCsv, importCsv } from './catalogue/csv.ts';
 import deleteProject from './catalogue/delete-project.ts';
 import editProject from './catalogue/edit-project.ts';
 import editStatus from './catalogue/edit-status.ts';
@@ -12,17 +14,21 @@ import getProject from './catalogue/get-project.ts';
 import { importProject, importVersion, listHashes } from './catalogue/imports.ts';
 import inspectApp from './catalogue/inspect-app.ts';
 import { createKey, listKeys, renameKey, revokeKey } from './catalogue/keys.ts';
+import listCollections from './catalogue/list-collections.ts';
 import listFiles from './catalogue/list-files.ts';
 import listProjects from './catalogue/list-projects.ts';
+import listRecords from './catalogue/list-records.ts';
 import listTrash from './catalogue/list-trash.ts';
 import listVersions from './catalogue/list-versions.ts';
 import { createPasswordLink, invitePerson, listPeople, setTokenBudget } from './catalogue/people.ts';
+import previewAccess from './catalogue/preview-access.ts';
 import publishProject from './catalogue/publish-project.ts';
 import readFile from './catalogue/read-file.ts';
 import restoreProject from './catalogue/restore-project.ts';
 import restoreVersion from './catalogue/restore-version.ts';
 import searchFiles from './catalogue/search-files.ts';
 import unpublishProject from './catalogue/unpublish-project.ts';
+import updateAppUser from './catalogue/update-app-user.ts';
 import updateProject from './catalogue/update-project.ts';
 
 /** Everything that Setherion can be asked to do, in the order in which tools and docs list it. */
@@ -46,12 +52,19 @@ export const operations = [
   listVersions,
   getDiff,
   restoreVersion,
+  previewAccess,
   publishProject,
   unpublishProject,
   exportProject,
   importProject,
   importVersion,
   listHashes,
+  listCollections,
+  listRecords,
+  changeRecords,
+  exportCsv,
+  importCsv,
+  updateAppUser,
   listKeys,
   createKey,
   renameKey,

@@ -13,6 +13,7 @@ import { appFolder, differing, explainDiskError, listFolder, named, recall, reme
 export interface PushFlags {
   project?: string;
   publish?: boolean;
+  allowWiderAccess?: boolean;
   force?: boolean;
   json?: boolean;
 }
@@ -26,11 +27,18 @@ interface Pushed {
   notes: string[];
   previewUrl: string;
   url?: string;
+  access?: string[];
 }
 
 export const push = (source: string, flags: PushFlags) => pushSource(resolve(source), flags).catch(explainDiskError);
 
 async function pushSource(source: string, flags: PushFlags): Promise<void> {
+  if (flags.allowWiderAccess && !flags.publish) {
+    throw new Refusal(
+      'invalid_input',
+      '--allow-wider-access applies to publishing only: add --publish, or leave it out.',
+    );
+  }
   const api = connect(source);
   const folder = statSync(source).isDirectory() ? appFolder(source) : undefined;
   const memory = folder ? recall(folder) : undefined;
@@ -76,7 +84,7 @@ async function pushSource(source: string, flags: PushFlags): Promise<void> {
 
   try {
     if (folder) remember(folder, { projectId: pushed.projectId, files: local });
-    if (flags.publish && pushed.working) pushed.url = await publish(api, pushed);
+    if (flags.publish && pushed.working) Object.assign(pushed, await publish(api, pushed, flags));
   } finally {
     report(pushed, flags);
   }
@@ -110,19 +118,24 @@ async function pack(api: Api, { files }: Selection, paths: string[]): Promise<Bl
   return zip;
 }
 
-async function publish(api: Api, { projectId, version }: Pushed): Promise<string> {
+async function publish(api: Api, { projectId, version }: Pushed, { allowWiderAccess }: PushFlags) {
   console.error('Checking and publishing.');
-  const live = await api.call<{ url: string; message?: string }>('POST', `${projectPath(projectId)}/publish`, {
-    version,
-  });
-  if (live.message) console.error(live.message);
-  return live.url;
+  const args = { version, allow_wider_access: allowWiderAccess };
+  const { url, access, message } = await api
+    .call<{ url: string; access: string[]; message?: string }>('POST', `${projectPath(projectId)}/publish`, args)
+    .catch((error) => {
+      if (error.code !== 'wider_access') throw error;
+      throw new Refusal(error.code, error.message.replace('set allow_wider_access', 'add --allow-wider-access'));
+    });
+  if (message) console.error(message);
+  return { url, access };
 }
 
-function report({ projectId, version, changed, working, problems, notes, previewUrl, url }: Pushed, flags: PushFlags) {
+function report(pushed: Pushed, flags: PushFlags) {
+  const { projectId, version, changed, working, problems, notes, previewUrl, url, access } = pushed;
   if (!working) process.exitCode = 1;
   if (flags.json) {
-    console.log(JSON.stringify({ projectId, version, changed, working, problems, notes, previewUrl, url }));
+    console.log(JSON.stringify({ projectId, version, changed, working, problems, notes, previewUrl, url, access }));
     return;
   }
   const lines = [
@@ -133,6 +146,7 @@ function report({ projectId, version, changed, working, problems, notes, preview
     working ? `Preview: ${previewUrl}` : `It does not build${flags.publish ? ', so it was not published' : ''}:`,
     ...problems.map(describeProblem),
     ...(url ? [`Live: ${url}`] : []),
+    ...(access ?? []),
   ];
   console.log(lines.join('\n'));
 }

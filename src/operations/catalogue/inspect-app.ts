@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { backendFile } from '../../build/backend-file.ts';
 import { devices, type Step } from '../../check/types.ts';
 import { describeProblem } from '../../core/problem.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { envBlanker } from '../../hosting/env-blanking.ts';
-import { type BuiltApp, inspect } from '../../hosting/inspect.ts';
+import { type BuiltApp, inspect, viewers } from '../../hosting/inspect.ts';
 import { linkScreenshot } from '../../hosting/pictures.ts';
 import { buildOf, filesOf, resolveVersion } from '../../projects/versions.ts';
 import { fields, filledText, projectId, text, version } from '../arguments.ts';
@@ -38,7 +39,7 @@ async function openApp(context: Context, id: string, requested?: number): Promis
     return { sources: await filesOf(store, project, number), build: await buildOf(store, project, number) };
   }
   const { sources, build } = await (context.draft && requested === undefined ? context.draft.built() : saved());
-  if (build.site) return { sources, site: build.site, pins: build.pins };
+  if (build.site) return { projectId: id, sources, site: build.site, pins: build.pins };
   const cause = (await envBlanker(sources))(build.problems.slice(0, 1).map(describeProblem).join(''));
   throw new Refusal('not_working', `The app does not build (${cause}), so there is nothing to load: fix that first.`);
 }
@@ -47,7 +48,7 @@ export default defineOperation({
   name: 'inspect_app',
   title: 'Look at an app',
   description:
-    'Loads a page of the app in a real browser with no network, takes the given steps, and reports crashes at their source lines, a blank page, console errors and what the page shows. Nothing done in the page is kept.',
+    'Loads a page of the app in a real browser with no network, takes the given steps, and reports crashes at their source lines, a blank page, console errors and what the page shows. It works on a copy of the preview data, so nothing done in the page is kept.',
   route: 'POST /projects/{project_id}/inspection',
   hints: { readOnly: true },
   input: {
@@ -55,6 +56,7 @@ export default defineOperation({
     path: text(2000).default('/').describe('Such as /about.'),
     device: z.enum(devices).default('desktop'),
     version,
+    as: z.enum(viewers).default('visitor').describe('Who is signed in.'),
     steps: z.array(step).max(20).optional().describe('In order. Each is click, or fill with value.'),
   },
   output: {
@@ -66,9 +68,15 @@ export default defineOperation({
     outline: z.string().describe("The page's text and controls."),
     screenshotUrl: z.string().optional().describe('Absent when the page hangs.'),
   },
-  async run({ project_id, path, device, version, steps = [] }, context) {
-    const request = { path: readPath(path), device, steps: steps.map(readStep), outline: true };
+  async run({ project_id, path, device, version, as: viewer, steps = [] }, context) {
+    const request = { path: readPath(path), device, viewer, steps: steps.map(readStep), outline: true };
     const app = await openApp(context, project_id, version);
+    if (viewer !== 'visitor' && !app.sources.tree.has(backendFile)) {
+      throw new Refusal(
+        'invalid_input',
+        `This app has no ${backendFile}, so nobody can sign in: leave out the argument as.`,
+      );
+    }
     // What the editing model reads goes to its provider, and a picture cannot be blanked.
     const seen = await inspect(
       context,

@@ -1,0 +1,42 @@
+import { createAppApi } from '../backend/http/api.ts';
+import type { Space } from '../backend/space.ts';
+import { openThrowaway } from '../backend/throwaway.ts';
+import { type Role, signInForCheck } from '../backend/users/users.ts';
+import { recordBlanker } from './record-blanking.ts';
+
+/** Where the client keeps its token. */
+const tokenKey = 'setherion-token';
+
+/** What answers `/_api` during one visit. The preview's data is copied only once the page needs it. */
+export function backendForVisit(preview: Space | undefined) {
+  const api = createAppApi({ rateLimit: false });
+  let opening: Promise<Space> | undefined;
+  let blank = (text: string) => text;
+  let closed = false;
+
+  async function open(from: Space): Promise<Space> {
+    const copy = await openThrowaway(from);
+    blank = await recordBlanker(copy);
+    return copy;
+  }
+
+  async function copy(): Promise<Space | undefined> {
+    if (!preview || closed) return undefined;
+    opening ??= open(preview);
+    return opening;
+  }
+
+  return {
+    handle: async (request: Request) => api(await copy(), request, 'check'),
+    async storageOf(role: Role): Promise<Record<string, string>> {
+      const space = await copy();
+      return space ? { [tokenKey]: await signInForCheck(space, role) } : {};
+    },
+    withoutRecords: (text: string) => blank(text),
+    /** Rejects if the copy could not be made, since the page was then not seen as it is. */
+    async close(): Promise<void> {
+      closed = true;
+      await (await opening)?.store.db.destroy();
+    },
+  };
+}
