@@ -1,4 +1,5 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
+import type { Stage } from './backend.ts';
 import { limits } from './limits.ts';
 import { Refusal } from './refusal.ts';
 
@@ -15,7 +16,16 @@ export interface ExportTarget {
   project: { id: string; userId: string };
   version: number;
   name: string;
+  withData?: boolean;
 }
+
+/** A link to a collection's records as they are when it is opened, as CSV. */
+interface CsvTarget extends Pick<ExportTarget, 'project' | 'name'> {
+  stage: Stage;
+  collection: string;
+}
+
+export type Target = LinkTarget | ExportTarget | CsvTarget;
 
 export const linksPath = '/api/links';
 
@@ -26,13 +36,13 @@ export function createLinks(url: string, secret: string) {
   const signatureOf = (payload: string) => createHmac('sha256', secret).update(`link:${payload}`).digest('base64url');
 
   return {
-    sign(target: LinkTarget | ExportTarget): string {
+    sign(target: Target): string {
       const expiresAt = Date.now() + limits.linkSeconds * 1000;
       const payload = Buffer.from(JSON.stringify({ target, expiresAt })).toString('base64url');
       return `${url}${linksPath}/${payload}.${signatureOf(payload)}`;
     },
 
-    open(token: string): LinkTarget | ExportTarget {
+    open(token: string): Target {
       const payload = token.slice(0, token.lastIndexOf('.'));
       const [given, genuine] = [Buffer.from(token), Buffer.from(`${payload}.${signatureOf(payload)}`)];
       if (given.length !== genuine.length || !timingSafeEqual(given, genuine)) {

@@ -25,7 +25,7 @@ export interface Context extends Services {
   /** Aborts when the caller goes away. */
   signal(): AbortSignal;
   idempotencyKey?: string;
-  /** The request's body, for an operation that takes a zip. It is not read until it is asked for. */
+  /** The request's body, for an operation that takes a file. It is not read until it is asked for. */
   upload?: IncomingMessage;
   /** Present when the caller is the editing model. */
   draft?: Draft;
@@ -53,8 +53,8 @@ interface Declaration<Name extends string, Input extends Shape, Output extends S
   only?: 'session' | 'owner';
   /** It answers with a run, which may still be going or may have failed. */
   answersWithRun?: true;
-  /** The request's body is a zip, so the arguments are in the query. */
-  takesZip?: true;
+  /** The request's body is a file of this type, so the arguments are in the query. */
+  takesFile?: 'application/zip' | 'text/csv';
   run(input: Values<Input>, context: Context): Promise<Values<Output>>;
   /** Takes the place of `run` for the editing model, whose writes go to its draft. */
   runOnDraft?(input: Values<Input>, draft: Draft): Promise<object>;
@@ -79,7 +79,7 @@ export interface Entrance {
 export interface Operation
   extends Pick<
     Declaration<string, Shape, Shape>,
-    'name' | 'title' | 'description' | 'only' | 'answersWithRun' | 'takesZip'
+    'name' | 'title' | 'description' | 'only' | 'answersWithRun' | 'takesFile'
   > {
   method: Method;
   path: string;

@@ -1,21 +1,27 @@
 import { posix } from 'node:path';
-import { eachFile } from '../core/tree.ts';
+import type { Target } from '../core/links.ts';
 import { readLinked } from '../hosting/pictures.ts';
 import { contentTypeOf } from '../hosting/site.ts';
 import type { Services } from '../operations/operation.ts';
 import { findProject } from '../projects/find.ts';
-import { filesOf } from '../projects/versions.ts';
+import { exportFiles } from '../transfer/export.ts';
 import { writeZip } from '../transfer/zip.ts';
 
+async function contentOf(services: Services, target: Target) {
+  const { store } = services;
+  if ('hash' in target) return (await readLinked(store, target)) as Uint8Array<ArrayBuffer>;
+  const project = await findProject(store.db, target.project);
+  if ('version' in target) return writeZip(exportFiles(services, project, target.version, target.withData));
+  const { exportCsv } = await import('../transfer/csv/export.ts');
+  return ReadableStream.from(await exportCsv(store, project, target.stage, target.collection));
+}
+
 /** Answers a signed link. A project's file is a stranger's, so it is offered as a download that cannot run on this origin. */
-export async function download({ links, store }: Services, token: string): Promise<Response> {
-  const target = links.open(token);
+export async function download(services: Services, token: string): Promise<Response> {
+  const target = services.links.open(token);
   const { name } = target;
   const picture = 'hash' in target && target.picture;
-  const body =
-    'hash' in target
-      ? ((await readLinked(store, target)) as Uint8Array<ArrayBuffer>)
-      : writeZip(eachFile(await filesOf(store, await findProject(store.db, target.project), target.version)));
+  const body = await contentOf(services, target);
   const fileName = encodeURIComponent(posix.basename(name)).replace(
     /['()*]/g,
     (mark) => `%${mark.charCodeAt(0).toString(16)}`,

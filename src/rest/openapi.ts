@@ -6,9 +6,7 @@ import { refusalStatus } from '../core/refusal.ts';
 import { operations } from '../operations/catalogue.ts';
 import { inputSchemaOf, jsonSchemaOf, type Operation } from '../operations/operation.ts';
 
-export const takesBody = ({ method, takesZip }: Operation) => !takesZip && (method === 'POST' || method === 'PATCH');
-
-const zipBody = { required: true, content: { 'application/zip': {} } };
+export const takesBody = ({ method, takesFile }: Operation) => !takesFile && (method === 'POST' || method === 'PATCH');
 
 const json = (schema: object) => ({ content: { 'application/json': { schema } } });
 
@@ -55,7 +53,7 @@ function describe(operation: Operation) {
     description: `${operation.description} ${whoMayCall(operation)}`,
     security: operation.only && [{ session: operation.only === 'owner' ? ['owner'] : [] }],
     parameters: operation.name === 'edit_project' ? [...parameters, idempotencyKey] : parameters,
-    requestBody: operation.takesZip ? zipBody : jsonBody,
+    requestBody: operation.takesFile ? { required: true, content: { [operation.takesFile]: {} } } : jsonBody,
     responses: {
       200: { description: operation.answersWithRun ? 'The edit is done.' : 'Done.', ...result },
       202: operation.answersWithRun && { description: 'The edit is still running.', ...result },

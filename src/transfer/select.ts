@@ -27,8 +27,11 @@ export const memoryFile = '.setherion.json';
 /** In a zip of changes, the list of paths to remove. */
 export const removalsFile = '.setherion-remove.json';
 
+/** What an export holds beside the app's own files. */
+export const exportFolder = '_setherion';
+
 const neverKept =
-  /(^|[\\/])(node_modules|\.git|__MACOSX|\.DS_Store|\._[^\\/]*|Icon\r|Thumbs\.db|desktop\.ini|\.setherion\.json[^\\/]*)([\\/]|$)/i;
+  /(^|[\\/])(node_modules|\.git|_setherion|__MACOSX|\.DS_Store|\._[^\\/]*|Icon\r|Thumbs\.db|desktop\.ini|\.setherion\.json[^\\/]*)([\\/]|$)/i;
 
 const outputFolders = 'dist dist-ssr dev-dist build .next .nuxt .output .svelte-kit .turbo .vercel .vite'.split(' ');
 

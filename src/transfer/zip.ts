@@ -75,8 +75,10 @@ async function inflate(entry: FileEntry): Promise<Uint8Array> {
 
 const packedAlready = /\.(png|jpe?g|gif|webp|avif|woff2?|mp[34]|webm|zip|gz)$/i;
 
+export type ZipFile = [path: string, content: Uint8Array | AsyncIterable<Uint8Array>, ...unknown[]];
+
 /** A zip that takes each file only when its reader is ready for more. */
-export function writeZip(files: AsyncIterable<[path: string, content: Uint8Array, ...unknown[]]>) {
+export function writeZip(files: AsyncIterable<ZipFile>) {
   let fail: (error: unknown) => void;
   const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>({
     start(controller) {
@@ -86,7 +88,8 @@ export function writeZip(files: AsyncIterable<[path: string, content: Uint8Array
   async function fill() {
     const writer = new ZipWriter(writable);
     for await (const [path, content] of files) {
-      await writer.add(path, new Uint8ArrayReader(content), packedAlready.test(path) ? { level: 0 } : {});
+      const source = content instanceof Uint8Array ? new Uint8ArrayReader(content) : ReadableStream.from(content);
+      await writer.add(path, source, packedAlready.test(path) ? { level: 0 } : {});
     }
     await writer.close();
   }

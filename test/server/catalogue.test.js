@@ -18,6 +18,12 @@ const hold = scriptedEdits(server);
 
 const note = { 'notes.md': 'Oat milk\n' };
 
+async function addNotes(project) {
+  const notes = { fields: { title: { type: 'text', default: 'New' } } };
+  await project.write({ 'backend.json': JSON.stringify({ collections: { notes } }) });
+  await project.call('change_records', { collection: 'notes', stage: 'preview', changes: [{ create: {} }] });
+}
+
 function readyEdit() {
   const { instruction, finish } = hold();
   finish();
@@ -57,12 +63,19 @@ const samples = {
   list_versions: { before: (project) => project.write(note) },
   get_diff: { before: (project) => project.write(note), args: () => ({ from: 1, to: 2 }) },
   restore_version: { before: (project) => project.write(note), args: () => ({ version: 1 }) },
+  preview_access: {},
   publish_project: {},
   unpublish_project: { before: (project) => project.call('publish_project') },
-  export_project: { args: () => ({ version: 1 }) },
+  export_project: { before: addNotes, args: () => ({ version: 2, include_data: true }) },
   import_project: { args: () => ({ name: 'Walk' }) },
   import_version: { args: () => ({ base_version: 1, message: 'From a zip' }) },
   list_hashes: {},
+  list_collections: { before: addNotes, args: () => ({ stage: 'preview' }) },
+  list_records: { before: addNotes, args: () => ({ collection: 'notes', stage: 'preview' }) },
+  change_records: { before: addNotes, args: () => ({ collection: 'notes', changes: [{ create: { title: 'Tea' } }] }) },
+  export_csv: { before: addNotes, args: () => ({ collection: 'notes' }) },
+  import_csv: { before: addNotes, args: () => ({ collection: 'notes', date_order: 'day-first' }) },
+  update_app_user: { before: addNotes, args: () => ({ email: 'ana@example.com', role: 'admin' }) },
 };
 
 const newKey = async (person) => ({ key_id: (await person.rest('POST', '/keys', { name: 'Old' })).json.key.id });
@@ -105,6 +118,7 @@ function overRest(account, operation, args) {
     delete body[name];
   }
   if (requestBody?.content['application/zip']) return account.rest('POST', `${path}?${query}`, zipOf(entriesOf(site)));
+  if (requestBody?.content['text/csv']) return account.rest('POST', `${path}?${query}`, 'title\nTea\n');
   if (requestBody) expectToFit(requestBody, body);
   else expect(body).toEqual({});
   return account.rest(operation.method, `${path}?${query}`, requestBody && body);
@@ -138,7 +152,7 @@ const comparable = (result) =>
     .replace(/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g, 'ID')
     .replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, 'TIME')
     .replace(/\/\/[\w-]+\.localhost|"slug": "[\w-]+"/g, 'LABEL')
-    .replace(/\/api\/links\/[\w.-]+/g, 'LINK')
+    .replace(/\/api\/links\/[\w.-]+|reset#[\w.-]+/g, 'LINK')
     .replace(/Tokens": \d+/g, 'Tokens');
 
 test('every operation has a sample call', () => {

@@ -82,8 +82,10 @@ export function connect(folder: string) {
       }
     },
 
-    async download(id: string, version: number): Promise<Blob> {
-      const { downloadUrl } = await call<{ downloadUrl: string }>('GET', `${projectPath(id)}/export`, { version });
+    export: (id: string, version: number) =>
+      call<{ downloadUrl: string; message?: string }>('GET', `${projectPath(id)}/export`, { version }),
+
+    async download(downloadUrl: string): Promise<Blob> {
       // The server's public address may not be the one that reaches it from here.
       const response = await fetch(url + new URL(downloadUrl).pathname).catch(unreachable);
       return response.ok ? response.blob().catch(unreachable) : resultOf(response);

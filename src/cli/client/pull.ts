@@ -27,9 +27,10 @@ async function pullInto(given: string, id: string, force: boolean): Promise<void
   }
   const base: Hashes = memory?.projectId === id ? memory.files : new Map();
   const incoming = differing(base, remote);
+  const { downloadUrl, message } = await api.export(id, version);
   const contents = await fetchContents(
     api,
-    id,
+    downloadUrl,
     version,
     incoming.filter((path) => remote.has(path)),
   );
@@ -73,15 +74,16 @@ async function pullInto(given: string, id: string, force: boolean): Promise<void
   console.log(
     `Pulled version ${version} into ${folder}: ${count(written.length, 'file')} written, ${removed.length} removed.`,
   );
+  if (message) console.log(message);
 }
 
 const noContent = refOf(new Uint8Array());
 
-async function fetchContents(api: Api, id: string, version: number, paths: string[]) {
+async function fetchContents(api: Api, downloadUrl: string, version: number, paths: string[]) {
   const contents = new Map<string, Uint8Array>();
   if (paths.length === 0) return contents;
   console.error(`Fetching version ${version} from ${api.url}.`);
-  const entries = await readZip(await api.download(id, version));
+  const entries = await readZip(await api.download(downloadUrl));
   // Only paths that a project could hold come out of this, whatever the server listed.
   const files = byPath(entries.map((entry) => ({ entry, path: entry.name })));
   for (const path of paths) {

@@ -33,7 +33,7 @@ export const importProject = defineOperation({
     'Makes a new app from the zip in the body, less its wrapping folder, node_modules, .git and build output.',
   route: 'POST /imports',
   tool: false,
-  takesZip: true,
+  takesFile: 'application/zip',
   input: { name: projectName.optional().describe("Defaults to the wrapping folder's.") },
   output,
   run: ({ name }, context) =>
@@ -48,7 +48,7 @@ export const importVersion = defineOperation({
   description: "Makes the files of the zip in the body an app's next version.",
   route: 'POST /projects/{project_id}/import',
   tool: false,
-  takesZip: true,
+  takesFile: 'application/zip',
   hints: { idempotent: true },
   input: {
     project_id: projectId,
