@@ -20,13 +20,17 @@ export interface Credentials {
 
 const hasherOf = async ({ signIn }: Deps) => (await (await signIn.auth()).$context).password;
 
-async function hashNewPassword(deps: Deps, password: string): Promise<string> {
+export function requireUsablePassword(password: string): void {
   const { least, most } = limits.passwordCharacters;
   const length = countCharacters(password);
   if (length < least || length > most) {
     const cause = `The password is too ${length < least ? 'short' : 'long'}`;
     throw new Refusal('invalid_input', `${cause}: choose one of ${least} to ${most} characters.`);
   }
+}
+
+async function hashNewPassword(deps: Deps, password: string): Promise<string> {
+  requireUsablePassword(password);
   return (await hasherOf(deps)).hash(password);
 }
 

@@ -16,18 +16,27 @@ export function refusalResponse({ code, message, details }: Refusal, headers?: R
   return jsonResponse(body, refusalStatus[code], { ...retry, ...headers } as Record<string, string>);
 }
 
-export function bearerOf({ headers }: IncomingMessage): string | undefined {
-  return headers.authorization?.match(/^bearer\s+(\S+)$/i)?.[1];
+export const bearerIn = (authorization?: string | null) => authorization?.match(/^bearer\s+(\S+)$/i)?.[1];
+
+export const bearerOf = ({ headers }: IncomingMessage) => bearerIn(headers.authorization);
+
+/** Headers such as `X-Forwarded-For` are anyone's to set. */
+export const addressOf = ({ socket }: IncomingMessage) => socket.remoteAddress ?? '';
+
+export function requestTooLarge(mostBytes: number): Refusal {
+  const advice =
+    mostBytes < 2 ** 20
+      ? `${Math.ceil(mostBytes / 1024)} KB: shorten it`
+      : `${megabytes(mostBytes)}: send it in smaller parts`;
+  return new Refusal('too_large', `The request is over the limit of ${advice}.`);
 }
+
+export const requestCutShort = () => new Refusal('invalid_input', 'The request was cut short: send it again.');
 
 /** Reads Node's own stream, which costs a fraction of wrapping it as a web stream. */
 export function readBody(incoming: IncomingMessage, mostBytes: number = limits.requestBytes): Promise<Buffer> {
   return new Promise((resolve, reject) => {
-    const advice =
-      mostBytes < 2 ** 20
-        ? `${Math.ceil(mostBytes / 1024)} KB: shorten it`
-        : `${megabytes(mostBytes)}: send it in smaller parts`;
-    const refuse = () => reject(new Refusal('too_large', `The request is over the limit of ${advice}.`));
+    const refuse = () => reject(requestTooLarge(mostBytes));
     if (Number(incoming.headers['content-length']) > mostBytes) return refuse();
 
     const chunks: Buffer[] = [];
@@ -38,7 +47,7 @@ export function readBody(incoming: IncomingMessage, mostBytes: number = limits.r
       else if (bytes - chunk.length <= mostBytes) refuse();
     });
     incoming.on('end', () => resolve(Buffer.concat(chunks)));
-    const cutShort = () => reject(new Refusal('invalid_input', 'The request was cut short: send it again.'));
+    const cutShort = () => reject(requestCutShort());
     if (incoming.destroyed) cutShort();
     incoming.on('error', cutShort);
   });

@@ -1,3 +1,5 @@
+import { spaceOf } from '../backend/definition.ts';
+import { createAppApi, isApiPath } from '../backend/http/api.ts';
 import type { Addresses } from '../core/addresses.ts';
 import type { Store } from '../store/store.ts';
 import { createDirectory, findEarlierAsset } from './directory.ts';
@@ -8,10 +10,21 @@ import { serveSite } from './site.ts';
 const previewHeaders = { 'x-robots-tag': 'noindex', 'referrer-policy': 'same-origin' };
 
 /** Answers requests to apps' addresses, published and preview. */
-export function createAppHost(store: Store, addresses: Addresses) {
+export function createAppHost(store: Store, addresses: Addresses, options: { rateLimit: boolean }) {
   const lookUp = createDirectory(store);
+  const api = createAppApi(options);
 
-  return async (label: string, url: URL, request: Request): Promise<Response> => {
+  async function spaceAt(label: string) {
+    const hosted = await lookUp(label);
+    return hosted && spaceOf(store, hosted.projectId, hosted.stage, hosted.version);
+  }
+
+  return async (label: string, url: URL, request: Request, address: string): Promise<Response> => {
+    // An old slug answers in place: exported apps still call it, and a redirect would cost them their bearer token.
+    if (isApiPath(url.pathname)) {
+      const host = { origin: addresses.appUrl(label), presentSpace: () => spaceAt(label) };
+      return api(await spaceAt(label), request, address, host);
+    }
     const hosted = await lookUp(label);
     if (!hosted)
       return noticePage(404, 'No app here', 'Nothing is published at this address. Check it for typing mistakes.');

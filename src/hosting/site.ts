@@ -1,6 +1,6 @@
 import mime from 'mime';
-import { parse as parseRange } from 'range-parser';
 import { isHashedAsset } from '../build/assets.ts';
+import { bytesResponse } from '../core/ranges.ts';
 import { type FileRef, type Files, readOne } from '../core/tree.ts';
 import { chooseEncoding, compress, isCompressible } from './compression.ts';
 
@@ -15,9 +15,6 @@ const assetEnding =
   /\.([cm]?[jt]sx?|css|s[ac]ss|map|json|webmanifest|wasm|png|jpe?g|gif|svg|webp|avif|ico|bmp|woff2?|[ot]tf|eot|mp[34]|m4a|webm|ogg|wav|mov|aac|flac|vtt|glb|gltf|pdf|docx?|xlsx?|pptx?|ics|zip|gz|txt|md|xml|csv|ya?ml|toml|lock|env)$/i;
 
 const looksLikeAsset = (path: string) => assetEnding.test(path) || /(^|\/)\./.test(path) || isHashedAsset(path);
-
-/** range-parser's code for a range that lies outside the file. */
-const unsatisfiable = 2;
 
 export function contentTypeOf(path: string): string {
   const type = mime.getType(path) ?? 'application/octet-stream';
@@ -53,23 +50,7 @@ export async function serveSite(site: ServedSite, request: Request, pathname: st
   if (encoding) headers['content-encoding'] = encoding;
   else headers['accept-ranges'] = 'bytes';
   const read = () => readOne(site.read, ref.hash);
-  let body = await (encoding ? compress(ref.hash, encoding, read) : read());
-  let status = 200;
-
-  // Safari plays no audio or video from a server that ignores ranges.
-  const asked =
-    range && (request.headers.get('if-range') ?? tag).includes(tag) ? parseRange(ref.bytes, range) : undefined;
-  if (asked?.type === 'bytes' && asked.code === unsatisfiable && asked.ranges.length === 0) {
-    return new Response(null, { status: 416, headers: { 'content-range': `bytes */${ref.bytes}` } });
-  }
-  if (asked?.type === 'bytes' && asked.ranges.length === 1 && asked.ranges[0]) {
-    const { start, end } = asked.ranges[0];
-    headers['content-range'] = `bytes ${start}-${end}/${ref.bytes}`;
-    body = body.subarray(start, end + 1);
-    status = 206;
-  }
-  headers['content-length'] = String(body.byteLength);
-  return new Response(request.method === 'HEAD' ? null : (body as Uint8Array<ArrayBuffer>), { status, headers });
+  return bytesResponse(request, await (encoding ? compress(ref.hash, encoding, read) : read()), tag, headers);
 }
 
 function decodePath(pathname: string): string {

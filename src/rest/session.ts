@@ -10,7 +10,7 @@ import { createRateLimit } from '../accounts/rate-limit.ts';
 import { findSession, signOut } from '../accounts/sessions.ts';
 import { requireSignIn } from '../accounts/sign-in.ts';
 import { isPublicAddress } from '../core/addresses.ts';
-import { jsonResponse, type NodeEnv, parseJson, readBody } from '../core/http.ts';
+import { addressOf, jsonResponse, type NodeEnv, parseJson, readBody } from '../core/http.ts';
 import { limits } from '../core/limits.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { Settings } from '../core/settings.ts';
@@ -21,9 +21,6 @@ const [email, password, token] = [anyText(), anyText(), anyText()];
 
 const ok = (result: object, cookie?: string) =>
   jsonResponse(JSON.stringify({ ok: true, ...result }), 200, cookie ? { 'set-cookie': cookie } : {});
-
-/** Headers such as `X-Forwarded-For` are anyone's to set. */
-const addressOf = ({ socket }: IncomingMessage) => socket.remoteAddress ?? '';
 
 /** How a browser gets and ends its session, relative to `/api/session`. */
 export function createSessionRoutes(services: Services, settings: Settings): Hono<NodeEnv> {

@@ -1,7 +1,7 @@
 import type { HttpBindings } from '@hono/node-server';
 import { Hono } from 'hono';
 import { createRateLimit } from '../accounts/rate-limit.ts';
-import { jsonResponse, type NodeEnv, refusalResponse } from '../core/http.ts';
+import { addressOf, jsonResponse, type NodeEnv, refusalResponse } from '../core/http.ts';
 import { linksPath } from '../core/links.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { Settings } from '../core/settings.ts';
@@ -50,13 +50,14 @@ function platformRoutes(services: Services, settings: Settings) {
 export function createHandler(services: Services, settings: Settings): Handler {
   const { addresses, store } = services;
   const platform = platformRoutes(services, settings);
-  const serveApp = createAppHost(store, addresses);
+  const serveApp = createAppHost(store, addresses, { rateLimit: settings.rateLimit > 0 });
 
   return (request, bindings) => {
     const url = new URL(request.url);
     const hostname = url.hostname.replace(/\.$/, '');
     if (hostname === addresses.bareHostname) return Response.redirect(addresses.url + url.pathname + url.search, 308);
     const label = addresses.labelOf(hostname);
-    return label === undefined ? platform.fetch(request, bindings) : serveApp(label, url, request).catch(errorResponse);
+    if (label === undefined) return platform.fetch(request, bindings);
+    return serveApp(label, url, request, addressOf(bindings.incoming)).catch(errorResponse);
   };
 }

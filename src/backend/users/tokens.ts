@@ -38,7 +38,7 @@ export async function endTokens(db: Database, userId: string): Promise<void> {
 /** Compiled once, because compiling costs more than running it, and it runs on every signed-in request. */
 const lookUps = new WeakMap<Database, CompiledQuery>();
 
-export async function findBearer(space: Space, token: string, kind: Kind = 'session'): Promise<Bearer | undefined> {
+export async function findBearerByHash(space: Space, hash: string, kind: Kind = 'session') {
   const { db } = space.store;
   const query =
     lookUps.get(db) ??
@@ -50,10 +50,13 @@ export async function findBearer(space: Space, token: string, kind: Kind = 'sess
       .where('hash', '=', '')
       .compile();
   lookUps.set(db, query);
-  const [found] = (await db.executeQuery<Bearer & { kind: Kind }>({ ...query, parameters: [sha256(token)] })).rows;
+  const [found] = (await db.executeQuery<Bearer & { kind: Kind }>({ ...query, parameters: [hash] })).rows;
   const belongsHere = found?.projectId === space.projectId && found.stage === space.stage;
   return belongsHere && found.kind === kind && found.expiresAt > Date.now() ? found : undefined;
 }
+
+export const findBearer = (space: Space, token: string, kind?: Kind): Promise<Bearer | undefined> =>
+  findBearerByHash(space, sha256(token), kind);
 
 export function actorOf(user: Pick<UserRow, 'id' | 'role'> | undefined): Actor {
   return user ? { kind: 'user', id: user.id, admin: user.role === 'admin' } : { kind: 'visitor' };
