@@ -127,7 +127,7 @@ export interface Run {
   finishedAt: Time | null;
 }
 
-export interface Tables extends PublishedRulesTables, AppUserTables, OAuthTables, CheckTables {
+export interface Tables extends RecordTables, PublishedRulesTables, AppUserTables, OAuthTables, CheckTables {
   migrations: { number: number; appliedAt: Time };
   /** Facts about the installation itself. */
   facts: { name: string; value: string };
