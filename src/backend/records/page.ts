@@ -1,7 +1,7 @@
 import { limits } from '../../core/limits.ts';
 import { comparePlaces, cursorOf, type Order, type Place, placeOf } from './order.ts';
-import { spansAfter } from './plan.ts';
-import { type Source, scan } from './scan.ts';
+import { type Plan, spansAfter } from './plan.ts';
+import { countKeys, type Source, scan, tooWide } from './scan.ts';
 import type { Stored } from './stored.ts';
 
 export interface Window {
@@ -33,24 +33,41 @@ export function createSorter({ order, after, offset, limit }: Window) {
   };
 }
 
-/** The page's records, and one more if there is one. */
-export async function findCandidates(source: Source, window: Window): Promise<Stored[]> {
+/** Undefined if the budget ran out. */
+async function collect(source: Source, window: Window): Promise<Stored[] | undefined> {
   const { plan } = source;
   if (!plan.sorted) {
     const sorter = createSorter(window);
-    await scan(source, plan.spans, Number.POSITIVE_INFINITY, sorter.add);
-    return sorter.sorted();
+    return (await scan(source, plan.spans, Number.POSITIVE_INFINITY, sorter.add)) ? sorter.sorted() : undefined;
   }
   const found: Stored[] = [];
   let toSkip = window.offset;
   let bytes = 0;
-  await scan(source, spansAfter(plan, window.after), window.offset + window.limit + 1, (stored) => {
+  const finished = await scan(source, spansAfter(plan, window.after), window.offset + window.limit + 1, (stored) => {
     if (toSkip-- > 0) return true;
     const isOneMore = found.length === window.limit || bytes > limits.app.page.bytes;
     found.push(stored);
     bytes += stored.data.length;
     return !isOneMore;
   });
+  return finished ? found : undefined;
+}
+
+const glance = { records: 600, bytes: limits.app.page.bytes };
+
+/**
+ * The page's records, and one more if there is one. When one index narrows the search and another has the order,
+ * only the data can tell which is quicker: common matches fill a page at a glance, and rare ones are soon sorted.
+ */
+export async function findCandidates(source: Source, sorted: Plan | undefined, window: Window): Promise<Stored[]> {
+  let { plan } = source;
+  if (sorted && sorted !== plan) {
+    const atGlance = await collect({ ...source, plan: sorted, budget: glance }, window);
+    if (atGlance) return atGlance;
+    if ((await countKeys(source)) > limits.app.scan.records) plan = sorted;
+  }
+  const found = await collect({ ...source, plan }, window);
+  if (!found) throw tooWide();
   return found;
 }
 

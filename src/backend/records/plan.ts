@@ -1,6 +1,6 @@
 import type { Condition, Span } from './filter.ts';
 import type { StoredIndex } from './indexes.ts';
-import { beyond, type Key } from './keys.ts';
+import { beyond, type Key, leastValue } from './keys.ts';
 import type { Order, Place } from './order.ts';
 
 /** The parts of one index that hold all of a query's records. */
@@ -15,12 +15,14 @@ export interface Plan {
   score: number;
 }
 
+const inOrder = (a: Key, b: Key): [Key, Key] => (a < b ? [a, b] : [b, a]);
+
 function intersect(first: Span[], second: Span[]): Span[] {
   return first
     .flatMap((a) =>
       second.map((b) => ({
-        from: a.from > b.from ? a.from : b.from,
-        to: a.to < b.to ? a.to : b.to,
+        from: inOrder(a.from, b.from)[1],
+        to: inOrder(a.to, b.to)[0],
         single: a.single === true || b.single === true,
       })),
     )
@@ -44,32 +46,36 @@ function planWith(
   const rest = names.slice(pinned);
   const wanted = order.filter(({ name }) => !isPinned(name));
   const descending = wanted[0]?.descending === true;
-  const inOrder =
+  const isSorted =
     wanted.length === rest.length &&
     wanted.every((column, at) => column.name === rest[at] && column.descending === descending);
   const keyAt = (place: Place) => prefix + place.filter((_, at) => !isPinned(order[at]?.name as string)).join('');
 
-  // A few chosen values narrow a search about as well as one does, and a range may leave nearly everything.
-  const narrowing = ranges ? (ranges.every(({ single }) => single) ? 3 : 1) : 0;
+  // Chosen values and closed ranges narrow a search well, while an open range may leave nearly everything.
+  const narrowing = ranges ? (ranges.every(({ from, to }) => from > leastValue && to < beyond) ? 4 : 2) : 0;
   return {
     indexId: id,
     spans: (ranges ?? [{ from: '', to: beyond }]).map(({ from, to }) => ({ from: prefix + from, to: prefix + to })),
     unsettled: conditions.filter(({ name }) => name === undefined || !settled.includes(name)),
-    ...(inOrder && { sorted: { descending, keyAt } }),
-    score: 4 * pinned + narrowing + (inOrder ? 2 : 0),
+    ...(isSorted && { sorted: { descending, keyAt } }),
+    score: 6 * pinned + narrowing + (isSorted ? 1 : 0),
   };
 }
 
-export function choosePlan(indexes: StoredIndex[], conditions: Condition[], order: Order): Plan {
+/** The plan that leaves the fewest records to look at, and the best that needs no sorting. They may be one. */
+export function choosePlans(
+  indexes: StoredIndex[],
+  conditions: Condition[],
+  order: Order,
+): { narrowest: Plan; sorted: Plan | undefined } {
   const allowed = new Map<string, Span[]>();
   for (const { name, spans } of conditions) {
     if (name === undefined || !spans) continue;
     const earlier = allowed.get(name);
     allowed.set(name, earlier ? intersect(earlier, spans) : spans);
   }
-  return indexes
-    .map((index) => planWith(index, allowed, conditions, order))
-    .reduce((best, plan) => (plan.score > best.score ? plan : best));
+  const plans = indexes.map((index) => planWith(index, allowed, conditions, order)).sort((a, b) => b.score - a.score);
+  return { narrowest: plans[0] as Plan, sorted: plans.find((plan) => plan.sorted) };
 }
 
 /** The plan's spans, less what a page that ended at `place` has covered. */

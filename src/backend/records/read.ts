@@ -8,7 +8,7 @@ import { conditionOf, isObject, readSearch, readWhere } from './filter.ts';
 import { owner } from './keys.ts';
 import { readCursor, readSort } from './order.ts';
 import { createSorter, findCandidates, pageOf, type Window } from './page.ts';
-import { choosePlan } from './plan.ts';
+import { choosePlans } from './plan.ts';
 import { prepare } from './prepare.ts';
 import { noSuchRecord, readableBy } from './rules.ts';
 import { countMatches } from './scan.ts';
@@ -35,6 +35,8 @@ export interface RecordList {
   nextCursor: string | null;
   total?: number;
 }
+
+const unbounded = { records: Number.POSITIVE_INFINITY, bytes: Number.POSITIVE_INFINITY };
 
 export function collectionOf({ definition }: Space, name: string): Collection {
   const collection = definition.collections.get(name);
@@ -80,9 +82,10 @@ async function findMatches(space: Space, actor: Actor, collection: Collection, q
   // Other people's records are not even passed over, so they change neither the time taken nor whether a limit is met.
   const usable = readable.owner ? indexes.filter(({ columns }) => columns[0]?.name === owner.name) : indexes;
   if (readable.owner) conditions.push(conditionOf(owner, 'eq', readable.owner));
-  const plan = choosePlan(usable, conditions, window.order);
-  const source = { db, setId, plan, owner: readable.owner, bounded: actor.kind !== 'project-owner' };
-  const candidates = await findCandidates(source, window);
+  const { narrowest, sorted } = choosePlans(usable, conditions, window.order);
+  const budget = actor.kind === 'project-owner' ? unbounded : limits.app.scan;
+  const source = { db, setId, plan: narrowest, owner: readable.owner, budget };
+  const candidates = await findCandidates(source, sorted, window);
   if (!query.total) return { candidates, total: 0 };
   if (conditions.length > 0) return { candidates, total: await countMatches(source) };
   const set = await db.selectFrom('recordSets').select('records').where('id', '=', setId).executeTakeFirstOrThrow();

@@ -14,8 +14,8 @@ export interface Source {
   plan: Plan;
   /** Whose records alone may be read. */
   owner: string | undefined;
-  /** False for the project's owner, who may wait for any query. */
-  bounded: boolean;
+  /** How much may be looked through. */
+  budget: { records: number; bytes: number };
 }
 
 /** SQLite runs on the server's one thread, so a step is kept to a few milliseconds, and others go between steps. */
@@ -27,7 +27,7 @@ function keysIn({ db, plan }: Source, from: Uint8Array, to: Uint8Array) {
   return db.selectFrom('recordKeys').where('indexId', '=', plan.indexId).where('key', '>=', from).where('key', '<', to);
 }
 
-function tooWide(): Refusal {
+export function tooWide(): Refusal {
   const { records, bytes } = limits.app.scan;
   return new Refusal(
     'too_large',
@@ -35,14 +35,17 @@ function tooWide(): Refusal {
   );
 }
 
-/** Gives `visit` each matching record in the index's order, until it answers false. `expected` sizes the first step. */
+/**
+ * Gives `visit` each matching record in the index's order, until it answers false. `expected` sizes the first step.
+ * False if the budget ran out first.
+ */
 export async function scan(
   source: Source,
   spans: Span[],
   expected: number,
   visit: (stored: Stored) => boolean,
-): Promise<void> {
-  const { setId, plan, owner, bounded } = source;
+): Promise<boolean> {
+  const { setId, plan, owner, budget } = source;
   const descending = plan.sorted?.descending === true;
   // A record that changes between two steps can move ahead of the scan.
   const seen = new Set<number>();
@@ -69,9 +72,9 @@ export async function scan(
         seen.add(row.moment);
         bytes += row.data.length;
         largest = Math.max(largest, row.data.length);
-        if (bounded && (seen.size > limits.app.scan.records || bytes > limits.app.scan.bytes)) throw tooWide();
+        if (seen.size > budget.records || bytes > budget.bytes) return false;
         const stored = parseRow(row);
-        if (plan.unsettled.every(({ test }) => test(stored)) && !visit(stored)) return;
+        if (plan.unsettled.every(({ test }) => test(stored)) && !visit(stored)) return true;
       }
       const last = rows[size - 1];
       if (!last) break;
@@ -80,9 +83,10 @@ export async function scan(
       size = Math.min(step.records, Math.ceil(step.bytes / largest));
     }
   }
+  return true;
 }
 
-async function countKeys(source: Source, span: Span): Promise<number> {
+async function countSpan(source: Source, span: Span): Promise<number> {
   const to = bytesOf(span.to);
   for (let from = bytesOf(span.from), total = 0; ; total += step.countedKeys) {
     const keys = keysIn(source, from, to);
@@ -96,10 +100,15 @@ async function countKeys(source: Source, span: Span): Promise<number> {
   }
 }
 
-export async function countMatches(source: Source): Promise<number> {
-  const { spans, unsettled } = source.plan;
+export async function countKeys(source: Source): Promise<number> {
   let total = 0;
-  if (unsettled.length === 0) for (const span of spans) total += await countKeys(source, span);
-  else await scan(source, spans, step.records, () => ++total > 0);
+  for (const span of source.plan.spans) total += await countSpan(source, span);
   return total;
+}
+
+export async function countMatches(source: Source): Promise<number> {
+  if (source.plan.unsettled.length === 0) return countKeys(source);
+  let total = 0;
+  if (await scan(source, source.plan.spans, step.records, () => ++total > 0)) return total;
+  throw tooWide();
 }
