@@ -13,6 +13,7 @@ export function backendForVisit(preview: Space | undefined) {
   let opening: Promise<Space> | undefined;
   let blank = (text: string) => text;
   let closed = false;
+  const answering = new Set<Promise<Response>>();
 
   async function open(from: Space): Promise<Space> {
     const copy = await openThrowaway(from);
@@ -27,7 +28,11 @@ export function backendForVisit(preview: Space | undefined) {
   }
 
   return {
-    handle: async (request: Request) => api(await copy(), request, 'check'),
+    handle(request: Request): Promise<Response> {
+      const answer = copy().then((space) => api(space, request, 'check'));
+      answering.add(answer);
+      return answer.finally(() => answering.delete(answer));
+    },
     async storageOf(role: Role): Promise<Record<string, string>> {
       const space = await copy();
       return space ? { [tokenKey]: await signInForCheck(space, role) } : {};
@@ -36,7 +41,9 @@ export function backendForVisit(preview: Space | undefined) {
     /** Rejects if the copy could not be made, since the page was then not seen as it is. */
     async close(): Promise<void> {
       closed = true;
-      await (await opening)?.store.db.destroy();
+      const space = await opening;
+      // A page that polls leaves a request behind. The visit does not wait for it, and the database does.
+      void Promise.allSettled(answering).then(() => space?.store.db.destroy());
     },
   };
 }

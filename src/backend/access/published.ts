@@ -1,4 +1,4 @@
-import type { Collection, Definition } from '../../core/backend.ts';
+import type { Collection, Definition, Field } from '../../core/backend.ts';
 import type { Database } from '../../store/schema.ts';
 
 /** What a collection or a field was last live under. Sign-up is part of it, since it decides who is signed in. */
@@ -9,7 +9,8 @@ export interface Terms {
 }
 
 export interface PublishedCollection extends Terms {
-  fields: (Terms & { adminOnly: boolean; removed?: true })[];
+  /** A change of type counts as a removal, since it hides the values that the new type cannot show. */
+  fields: (Terms & { type: Field['type']; adminOnly: boolean; removed?: true })[];
 }
 
 export interface PublishedRules {
@@ -32,13 +33,15 @@ export async function rememberRules(transaction: Database, projectId: string, de
   const earlier = (await lastPublishedRules(transaction, projectId))?.collections ?? [];
   const collections = new Map(earlier.map((collection) => [collection.name, collection]));
   for (const { name, access, fields } of definition.collections.values()) {
-    const removed = (collections.get(name)?.fields ?? []).filter((field) => !fields.has(field.name));
+    const removed = (collections.get(name)?.fields ?? []).filter(
+      (field) => fields.get(field.name)?.type !== field.type,
+    );
     collections.set(name, {
       name,
       signUp,
       access,
       fields: [
-        ...[...fields].map(([name, { write }]) => ({ name, signUp, access, adminOnly: write === 'admin' })),
+        ...[...fields].map(([name, { type, write }]) => ({ name, type, signUp, access, adminOnly: write === 'admin' })),
         ...removed.map((field) => ({ ...field, removed: true as const })),
       ],
     });

@@ -27,12 +27,15 @@ function compareCollection(before: PublishedCollection, collection: Collection, 
   const found = compare(before, after, collection.name, actions);
   for (const field of before.fields) {
     const now = collection.fields.get(field.name);
-    if (!now) continue;
+    const isLive = before.fields.some(
+      ({ name, type, removed }) => name === field.name && type === now?.type && !removed,
+    );
+    if (!now || (field.removed && isLive)) continue;
     const what = `${collection.name}.${field.name}`;
     if (field.removed) found.push(...compare(field, after, `the kept values of ${what}`, ['read', 'update']));
     if (field.adminOnly && !now.write) found.push(`${what} would no longer be set by admins only`);
   }
-  return found;
+  return [...new Set(found)];
 }
 
 /** How publishing this definition would let more people at the live app's data, as clauses. */
