@@ -2,11 +2,12 @@ import { availableParallelism, cpus, loadavg, totalmem } from 'node:os';
 import { Command } from 'commander';
 import type { Row, Scenario } from './scenario.ts';
 import { changeScenarios } from './scenarios/changes.ts';
+import { live } from './scenarios/live.ts';
 import { memory } from './scenarios/memory.ts';
 import { ping } from './scenarios/ping.ts';
 import { type Server, startServer } from './server.ts';
 
-const scenarios: Scenario[] = [...changeScenarios, ping, memory];
+const scenarios: Scenario[] = [...changeScenarios, ping, live, memory];
 const known = scenarios.map(({ name }) => name);
 
 interface Options {

@@ -1,7 +1,8 @@
+import mime from 'mime';
 import { isObject, parseJson, requestCutShort, requestTooLarge } from '../../core/http.ts';
 import { limits } from '../../core/limits.ts';
 import { Refusal } from '../../core/refusal.ts';
-import { quote } from '../../core/text.ts';
+import { clip, quote } from '../../core/text.ts';
 import { Upload } from '../records/upload.ts';
 
 async function readBytes(request: Request, mostBytes: number): Promise<Buffer<ArrayBuffer>> {
@@ -36,6 +37,15 @@ export async function readTexts<Name extends string>(request: Request, ...names:
   return body as Record<Name, string>;
 }
 
+const unknownType = 'application/octet-stream';
+
+/** A recording's type comes with its codecs, and some senders give no type at all. */
+async function uploadOf(file: File): Promise<Upload> {
+  const named = file.type.match(/^[\w.+-]{1,100}\/[\w.+-]{1,100}/)?.[0] ?? unknownType;
+  const type = named === unknownType ? (mime.getType(file.name) ?? unknownType) : named;
+  return new Upload(clip(file.name, limits.pathCharacters), type, await file.bytes());
+}
+
 /** A record's fields from JSON, or from a form whose `$data` part is that JSON and whose other parts are files. */
 export async function readFields(request: Request): Promise<Record<string, unknown>> {
   const type = request.headers.get('content-type') ?? '';
@@ -60,7 +70,7 @@ export async function readFields(request: Request): Promise<Record<string, unkno
     if (typeof part === 'string') {
       throw new Refusal('invalid_input', `The part ${quote(name)} is not a file: put it in the JSON part "$data".`);
     }
-    fields.push([name, new Upload(part.name, part.type, await part.bytes())]);
+    fields.push([name, await uploadOf(part)]);
   }
   return Object.fromEntries(fields);
 }
