@@ -1,10 +1,10 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import { EventEmitter } from 'node:events';
 import { Kysely, sql } from 'kysely';
 import { limits } from '../core/limits.ts';
 import { createBlobReader } from '../store/blobs.ts';
 import { migrate } from '../store/migrate.ts';
 import type { Database, Tables } from '../store/schema.ts';
+import { createEvents } from '../store/store.ts';
 import { copyRecords } from './records/copy.ts';
 import type { Space } from './space.ts';
 import { copyUsers } from './users/users.ts';
@@ -24,7 +24,7 @@ export async function openThrowaway(from: Space): Promise<Space> {
       // With a secret and an id of its own, no link or token made here works on the real data.
       secret: randomBytes(32).toString('hex'),
       readBlobs: createBlobReader(db),
-      events: new EventEmitter().setMaxListeners(0),
+      events: createEvents(),
     };
     const space = { ...from, store, projectId: await addProject(db) };
     await copyUsers(from, space);

@@ -38,6 +38,8 @@ export interface Store {
   close(): Promise<void>;
 }
 
+export const createEvents = () => new EventEmitter<StoreEvents>().setMaxListeners(0);
+
 export async function openStore(settings: Pick<Settings, 'dataDir' | 'databaseUrl' | 'secret'>): Promise<Store> {
   const folderSecret = prepareDataFolder(settings.dataDir);
   const engine = settings.databaseUrl ? 'postgres' : 'sqlite';
@@ -64,7 +66,7 @@ export async function openStore(settings: Pick<Settings, 'dataDir' | 'databaseUr
     readBlobs: createBlobReader(db),
     sources: createTrees(db, 'sourceFiles'),
     sites: createTrees(db, 'siteFiles'),
-    events: new EventEmitter<StoreEvents>().setMaxListeners(0),
+    events: createEvents(),
     close: db.destroy.bind(db),
   };
 }
