@@ -71,7 +71,10 @@ export function List() {
         )}
         {!user && !loading && (
           <section className={card}>
-            <h2 className="mb-5 text-center font-serif text-2xl font-bold">Coming along?</h2>
+            <h2 className="text-center font-serif text-2xl font-bold">Coming along?</h2>
+            <p className="mt-1 mb-5 text-center text-sm text-muted-foreground">
+              You appear on the list as the part of your email before the @.
+            </p>
             <SignInForm />
           </section>
         )}

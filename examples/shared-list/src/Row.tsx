@@ -8,7 +8,7 @@ export interface Item {
   bringer: string | null;
 }
 
-const pill = 'flex h-10 shrink-0 items-center gap-1.5 rounded-full px-3 text-sm font-medium';
+const pill = 'flex h-10 shrink-0 items-center gap-1.5 rounded-full px-2 sm:px-3 text-sm font-medium';
 
 export function Row({ item, attempt }: { item: Stored<Item>; attempt: (change: Promise<unknown>) => void }) {
   const { user, isAdmin } = useUser();
@@ -23,13 +23,13 @@ export function Row({ item, attempt }: { item: Stored<Item>; attempt: (change: P
   }
 
   return (
-    <li className="flex flex-wrap items-center justify-end gap-x-1 gap-y-2 py-4">
+    <li className="flex items-center gap-0.5 py-4 sm:gap-1">
       <span
         className={`mr-2 grid size-7 shrink-0 place-items-center rounded-full ${item.bringerId ? 'bg-green-700 text-white' : 'border-2 border-dashed border-input'}`}
       >
         {item.bringerId && <Check size={16} />}
       </span>
-      <div className="min-w-28 flex-1 wrap-anywhere">
+      <div className="min-w-0 flex-1 wrap-anywhere">
         <p className="font-semibold">{item.title}</p>
         <p className="text-sm text-muted-foreground">
           {item.bringerId ? `${isMine ? 'You are' : `${item.bringer} is`} bringing it` : 'Up for grabs'}
