@@ -12,7 +12,8 @@ type Values = Record<string, unknown>;
 
 export const stage = z.enum(stages).default('live').describe('The published app and the preview keep separate data.');
 export const collectionName = text(limits.nameCharacters).describe('As named in backend.json.');
-export const anyFields = z.looseObject({}).meta({ additionalProperties: true });
+/** An empty `properties` would read to some clients as an object that holds nothing. */
+export const anyFields = z.looseObject({}).meta({ properties: undefined, additionalProperties: true });
 
 export const viewRecord = (links: Links, collection: Collection, record: Values) =>
   shortened(withLinks(links, collection, record));

@@ -53,8 +53,9 @@ async function* spacesOf(store: Store, project: Project, stage: Stage) {
 
 /** A stage is seeded once, and that is left to the version that runs there. */
 function withoutSeeds(space: Space): Space {
-  const collections = [...space.definition.collections].map(([name, each]) => [name, { ...each, seed: [] }] as const);
-  return { ...space, definition: { ...space.definition, collections: new Map<string, Collection>(collections) } };
+  const collections = new Map<string, Collection>();
+  for (const [name, collection] of space.definition.collections) collections.set(name, { ...collection, seed: [] });
+  return { ...space, definition: { ...space.definition, collections } };
 }
 
 /** Undefined if no version that builds has had a backend. */

@@ -13,7 +13,7 @@ const nameThenDay = /^(?<month>[a-z]{3,9})\.? (?<day>\d\d?),? (?<year>\d{4})(?<t
 
 /** The order that a column's own cells settle on, as 25/04/2027 does. */
 export function dateOrderOf(cells: string[]): DateOrder | undefined {
-  const parts = cells.flatMap((cell) => cell.trim().match(yearLast)?.groups ?? []);
+  const parts = cells.map((cell) => cell.trim().match(yearLast)?.groups).filter((groups) => groups !== undefined);
   // No country writes the month first with dots.
   const dayFirst = parts.some(({ first, mark }) => Number(first) > 12 || mark === '.');
   const monthFirst = parts.some(({ second }) => Number(second) > 12);

@@ -47,6 +47,8 @@ export async function importCsv(owned: OwnedCollection, file: Uint8Array, conven
     return { row, change: before ? { id, update: values } : { create: values } };
   });
 
+  refuseTotalsRow(planned);
+
   const changes = planned.map(({ change }) => change);
   if (changes.length > 0) {
     await changeRecords(space, projectOwner, collection.name, changes).catch((error) => {
@@ -61,6 +63,22 @@ export async function importCsv(owned: OwnedCollection, file: Uint8Array, conven
     unchanged: table.rows.length - changes.length,
     ignoredColumns: table.columns.filter((name) => name !== 'id' && !columns.some((column) => column.name === name)),
   };
+}
+
+/** A last row that is labelled as a total, and has a column's sum, is seldom meant as a record. */
+function refuseTotalsRow(planned: { row: Row; change: { create?: Values } }[]): void {
+  const above = planned.map(({ change }) => change.create ?? {});
+  const [values, last] = [Object.entries(above.pop() ?? {}), planned.at(-1)];
+  const sumOf = (name: string) => above.reduce((sum, record) => sum + Number(record[name] ?? 0), 0);
+  const isLabel = (value: unknown) =>
+    /^((grand )?totals?|sum|summe|gesamt|totaal|totale):?$/i.test(String(value).trim());
+  const isSum = (name: string, value: unknown) => typeof value === 'number' && Math.abs(value - sumOf(name)) < 0.01;
+  if (!last || above.length < 2 || !values.some(([, value]) => isLabel(value))) return;
+  if (!values.some(([name, value]) => isSum(name, value))) return;
+  throw atRow(
+    new Refusal('invalid_input', 'It adds up the rows above: remove it, or move it up if it is a record.'),
+    last.row,
+  );
 }
 
 async function storedRecords({ space, collection }: OwnedCollection, rows: Row[]) {

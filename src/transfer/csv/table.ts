@@ -2,6 +2,7 @@ import { CsvError, type Options, parse } from 'csv-parse/sync';
 import { limits } from '../../core/limits.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { clip, count, fold, quote, textOf } from '../../core/text.ts';
+import { withoutFence } from '../../projects/patch/fence.ts';
 
 export interface Row {
   /** As a spreadsheet numbers it. */
@@ -41,7 +42,7 @@ export function readTable(file: Uint8Array, names: string[]): Table {
     throw invalid('The file is not text in UTF-8: in the spreadsheet, save it as "CSV UTF-8", and send that.');
   }
   const [hint = '', stated] = whole.match(/^"?sep=(.)"?[,;\t]*(?:\r\n|\n|\r)/i) ?? [];
-  const text = withoutBlankEnd(whole.slice(hint.length));
+  const text = withoutBlankEnd(withoutFence('rows.csv', whole.slice(hint.length)));
   const { delimiter, index, header } = findHeader(text, stated ? [stated] : delimiters, names);
   const columns = nameColumns(header, names);
 
@@ -98,7 +99,7 @@ function findHeader(text: string, candidates: string[], names: string[]) {
     const header = top[index];
     return header ? [{ delimiter, index, header, score: scoreOf(header) }] : [];
   });
-  const [best] = found.sort((a, b) => b.score - a.score || a.index - b.index);
+  const [best] = found.sort((a, b) => b.score - a.score || a.index - b.index || b.header.length - a.header.length);
   if (best) return best;
   const cause = text.trim() === '' ? 'The file is empty' : 'The file has no header row';
   throw invalid(`${cause}: start it with a row of field names, from ${clip(names.join(', '), 500)}.`);

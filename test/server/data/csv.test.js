@@ -28,6 +28,7 @@ test.each([
   ['a byte-order mark and CRLF', `\uFEFF${clean.replaceAll('\n', '\r\n')}`],
   ['old Mac line ends', clean.replaceAll('\n', '\r')],
   ['a long blank end', clean + ',,,,\r\n'.repeat(50_000)],
+  ['a Markdown fence', `\`\`\`csv\n${clean}\`\`\`\n`],
   ['tabs', clean.replaceAll(',', '\t')],
   ['a sep= line', `\uFEFFsep=;\r\n${clean.replaceAll(',', ';')}`],
   ['spaces after commas', clean.replaceAll(',', ', ')],
@@ -62,6 +63,7 @@ test.each([
   ['name,Name\na,b', /two columns/],
   ['id,name\n1,a\n1,b', /row 3\. Row 2 has the id/],
   ['name\nTea\n"Bun\nPie\n', /Row 3 .* not closed/],
+  ['name,unitPrice\nTea,2\nBun,1.5\nTotal,3.5', /row 4.*adds up/],
   ['Tea,2\n', /no header/],
   ['', /empty/],
   [Buffer.from('name\nCafé', 'latin1'), /UTF-8/],
@@ -70,6 +72,11 @@ test.each([
 ])('refuses file %#, names the cause and imports nothing', async (file, cause) => {
   expect((await app.importCsv(file)).error).toMatch(cause);
   expect(await take()).toEqual([]);
+});
+
+test('one column among blank ones keeps no separators', async () => {
+  await app.importCsv('name;;\nTea;;\nBun;;');
+  expect(await take()).toMatchObject([{ name: 'Bun' }, { name: 'Tea' }]);
 });
 
 test('a convention settles what a file leaves open', async () => {

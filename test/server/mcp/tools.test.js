@@ -64,10 +64,11 @@ describe('tools/list', () => {
   });
 
   test('lists as required exactly what a tool cannot do without', async () => {
-    const examples = { string: 'x', integer: 1, array: [{ path: 'a', content: '' }] };
+    const examples = { string: 'x', integer: 1, array: [{ delete: true }] };
     for (const { name, inputSchema } of tools) {
       const { required = [], properties } = inputSchema;
       const args = Object.fromEntries(required.map((key) => [key, examples[properties[key].type]]));
+      if (name === 'change_files') args.changes = [{ path: 'a', content: '' }];
       expect((await server.owner.tool(name, args)).content[0].text, name).not.toMatch(/^The argument/);
       for (const key of required) {
         expect(await server.owner.refused(name, { ...args, [key]: null })).toBe(
