@@ -2,12 +2,13 @@ import { availableParallelism, cpus, loadavg, totalmem } from 'node:os';
 import { Command } from 'commander';
 import type { Row, Scenario } from './scenario.ts';
 import { changeScenarios } from './scenarios/changes.ts';
+import { data } from './scenarios/data.ts';
 import { live } from './scenarios/live.ts';
 import { memory } from './scenarios/memory.ts';
 import { ping } from './scenarios/ping.ts';
 import { type Server, startServer } from './server.ts';
 
-const scenarios: Scenario[] = [...changeScenarios, ping, live, memory];
+const scenarios: Scenario[] = [...changeScenarios, ping, live, memory, data];
 const known = scenarios.map(({ name }) => name);
 
 interface Options {
@@ -28,7 +29,7 @@ function lineOf(scenario: string, { measure, ours, baseline = '', ratio = '', ta
 
 async function runScenario(scenario: Scenario, { quick = false, source = false }: Options): Promise<void> {
   await using servers = new AsyncDisposableStack();
-  const start = async (): Promise<Server> => servers.use(await startServer({ source }));
+  const start = async (settings = {}): Promise<Server> => servers.use(await startServer({ source, settings }));
   for await (const row of scenario.run({ server: await start(), startServer: start, quick })) {
     console.log(lineOf(scenario.name, row));
     if (row.target?.met === false) process.exitCode = 1;

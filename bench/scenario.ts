@@ -13,7 +13,7 @@ export interface Run {
   /** A new installation, used by this scenario alone. */
   server: Server;
   /** Starts another, which is stopped with the first. */
-  startServer(): Promise<Server>;
+  startServer(settings?: Record<string, string>): Promise<Server>;
   /** Few samples and projects: shows that a scenario runs, and measures nothing worth quoting. */
   quick: boolean;
 }

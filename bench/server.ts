@@ -30,7 +30,7 @@ async function readBanner(output: NodeJS.ReadableStream): Promise<{ address: URL
 }
 
 /** `setherion serve` on an empty data folder, with none of the user's settings, so it cannot reach their data. */
-export async function startServer({ source }: { source: boolean }): Promise<Server> {
+export async function startServer({ source, settings }: { source: boolean; settings: object }): Promise<Server> {
   const folder = scratchFolder('server');
   const child = spawn(process.execPath, [join(packageRoot, source ? 'src/cli/main.ts' : 'bin/setherion.js'), 'serve'], {
     cwd: folder,
@@ -42,6 +42,7 @@ export async function startServer({ source }: { source: boolean }): Promise<Serv
       SETHERION_BROWSER: 'off',
       // Counted as usual, with room for the benchmark's pace.
       SETHERION_RATE_LIMIT: '100000',
+      ...settings,
     },
   });
   const running = adopt(child);

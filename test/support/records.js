@@ -21,8 +21,8 @@ export function useRecords() {
     newName: () => `things${++collections}`,
 
     space(declared, stage = 'live') {
-      const { definition, problems } = readBackendFile(JSON.stringify({ collections: declared }));
-      if (!definition) throw new Error(JSON.stringify(problems));
+      const { definition, ...mistakes } = readBackendFile(JSON.stringify({ collections: declared }));
+      if (!definition) throw new Error(JSON.stringify(mistakes));
       return { store: records.store, projectId: records.projectId, stage, definition };
     },
 

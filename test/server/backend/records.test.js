@@ -94,10 +94,10 @@ describe('a changed definition loses nothing', () => {
   test('a removed or retyped field has its value when it comes back, even after updates', async () => {
     const first = records.collection({
       fields: { title: text, size: text, photo: { type: 'file' } },
-      indexes: ['size'],
+      indexes: [['size']],
     });
     const made = await first.create({ title: 'Coat', size: 'large', photo: photo() });
-    const second = first.redefine({ fields: { size: number, photo: text, colour: text }, indexes: ['size'] });
+    const second = first.redefine({ fields: { size: number, photo: text, colour: text }, indexes: [['size']] });
     const read = await second.get(made.id);
     expect(read).toMatchObject({ size: null, photo: null });
     expect(read).not.toHaveProperty('title');
@@ -222,7 +222,7 @@ describe('queries', () => {
   test('a rare match is found by its index, and a common one by the order', async () => {
     const things = records.collection({ fields: { size: number } });
     await things.createAll(times(1300, (size) => ({ size })));
-    const indexed = things.redefine({ fields: { size: number }, indexes: ['size'] });
+    const indexed = things.redefine({ fields: { size: number }, indexes: [['size']] });
     expect(await indexed.values('size', { where: { size: { lt: 3 } } })).toEqual([2, 1, 0]);
     expect(await indexed.values('size', { where: { size: { gt: 3 } }, limit: 2 })).toEqual([1299, 1298]);
     expect((await things.list({ where: { size: { gte: 100 } }, total: true })).total).toBe(1200);
