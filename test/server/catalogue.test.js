@@ -130,7 +130,11 @@ const overMcp = (account, { name }, args) => account.tool(name, samples[name].as
 const ajv = addFormats(new Ajv({ removeAdditional: 'all' })).addKeyword('components');
 
 function expectToFit({ content }, value) {
-  const validate = ajv.compile({ ...content['application/json'].schema, components: document.components });
+  // Ajv would empty even an object that is documented to take any field.
+  const schema = JSON.stringify(content['application/json'].schema, (key, entry) =>
+    key === 'additionalProperties' && entry === true ? undefined : entry,
+  );
+  const validate = ajv.compile({ ...JSON.parse(schema), components: document.components });
   const documented = structuredClone(value);
   validate(documented);
   expect(validate.errors).toBeNull();
