@@ -4,7 +4,7 @@ import { asRefusal } from '../../core/unexpected.ts';
 import type { Space } from '../space.ts';
 import { actorOf, findBearer } from '../users/tokens.ts';
 import { createAuthRoutes } from './auth.ts';
-import { apiHeaders, type Call, type Host } from './call.ts';
+import { apiHeaders, type Call, type Host, noBackend, signInEnded } from './call.ts';
 import { dataRoutes } from './data.ts';
 import { serveFile } from './files.ts';
 import { createRates } from './rates.ts';
@@ -74,19 +74,14 @@ export function createAppApi({ rateLimit }: { rateLimit: boolean }): AppApi {
     const address = `${space.projectId} ${space.stage} ${from}`;
     const call = { space, host, request, url, bearer, actor: actorOf(bearer), address, caller: bearer?.id ?? address };
     await rates.request(call, method !== 'GET');
-    if (token && !bearer && !needNoToken.has(key)) {
-      throw new Refusal('unauthorized', 'This sign-in has ended or belongs to another app: sign in again.');
-    }
+    if (token && !bearer && !needNoToken.has(key)) throw signInEnded();
     return handle(call, ...names);
   }
 
   return async (space, request, address, host) => {
     // Even with no backend, so that a page on another origin can read why it is refused.
     if (request.method === 'OPTIONS') return new Response(null, { status: 204, headers: preflightHeaders });
-    if (!space) {
-      const cause = 'No app with a backend is served at this address';
-      return refuse(new Refusal('not_found', `${cause}: check it, or add a backend.json to the app and publish it.`));
-    }
+    if (!space) return refuse(noBackend());
     const reached = host ?? { origin: new URL(request.url).origin, presentSpace: async () => space };
     return answer(space, request, address, reached).catch(refuse);
   };

@@ -1,6 +1,7 @@
 import { jsonResponse } from '../../core/http.ts';
+import { Refusal } from '../../core/refusal.ts';
 import type { Actor, Space } from '../space.ts';
-import type { Bearer } from '../users/tokens.ts';
+import { actorOf, type Bearer, findBearerByHash } from '../users/tokens.ts';
 
 /** The address at which an app's backend was reached. */
 export interface Host {
@@ -21,6 +22,24 @@ export interface Call {
   address: string;
   /** The user's id, or a visitor's `address`. */
   caller: string;
+}
+
+export const signInEnded = () =>
+  new Refusal('unauthorized', 'This sign-in has ended or belongs to another app: sign in again.');
+
+export const noBackend = () =>
+  new Refusal(
+    'not_found',
+    'No app with a backend is served at this address: check it, or add a backend.json to the app and publish it.',
+  );
+
+/** A body can take minutes to arrive, and its write goes by the rules and the role at the end of them. */
+export async function refreshed(call: Call): Promise<Call> {
+  const space = await call.host.presentSpace();
+  if (space?.projectId !== call.space.projectId) throw noBackend();
+  const bearer = call.bearer && (await findBearerByHash(space, call.bearer.tokenHash));
+  if (call.bearer && !bearer) throw signInEnded();
+  return { ...call, space, bearer, actor: actorOf(bearer) };
 }
 
 /** Any page may call: only bearer tokens count here, and a browser never adds those by itself. */

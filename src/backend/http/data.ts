@@ -1,7 +1,7 @@
 import { collectionOf, getRecord, listRecords } from '../records/read.ts';
 import { changeRecords, type RecordChange } from '../records/write.ts';
 import { readFields } from './body.ts';
-import { type Call, ok } from './call.ts';
+import { type Call, ok, refreshed } from './call.ts';
 import { hasFileFields, withLinks } from './file-links.ts';
 import { readExpand, readListQuery } from './list-query.ts';
 
@@ -9,7 +9,8 @@ function show({ space, host, actor }: Call, name: string, record: object) {
   return withLinks(space, host.origin, actor, collectionOf(space, name), record);
 }
 
-async function change(call: Call, name: string, one: RecordChange, status = 200) {
+async function change(begun: Call, name: string, one: RecordChange, status = 200) {
+  const call = await refreshed(begun);
   const records = await changeRecords(call.space, call.actor, name, [one]);
   return ok({ record: records.map((record) => show(call, name, record))[0] }, status);
 }

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { callerAt, noRateLimit, password, publishBackend } from '../../support/app-backend.js';
 import { launchBrowser } from '../../support/browser.js';
@@ -96,6 +98,18 @@ describe("the owner's users", () => {
     expect(JSON.stringify(reset)).not.toContain('does not verify');
     expect([await statusOf(stranger), (await tryTo('sign-in', 'chef@example.com')).status]).toEqual([401, 401]);
     expect((await app.live.usePasswordLink(reset.passwordUrl, 'the real chef')).user.role).toBe('admin');
+  });
+
+  test('a write that began before a reset does not land after it', async () => {
+    const { token } = await app.live.signUp('slow@example.com');
+    const headers = { host: new URL(app.live.address).host, authorization: `Bearer ${token}` };
+    const write = request({ host: '127.0.0.1', port: server.port, method: 'POST', path: '/_api/data/notes', headers });
+    const answered = once(write, 'response');
+    write.write('{"title":');
+    await statusOf(callerAt(app.live.address, token));
+    await updateUser({ email: 'slow@example.com', reset: true });
+    write.end('"late"}');
+    expect((await answered)[0].resume().statusCode).toBe(401);
   });
 
   test('can join an app whose sign-up is closed', async () => {
