@@ -51,7 +51,12 @@ const samples = {
     args: () => ({ run_id: 'latest' }),
   },
   cancel_edit: {
-    before: (project) => project.call('edit_project', { instruction: hold().instruction, wait: 0 }),
+    async before(project) {
+      const { runId } = await project.call('edit_project', { instruction: hold().instruction, wait: 0 });
+      // Its first event would otherwise arrive while a later test compares what is stored.
+      const events = server.db().selectFrom('runEvents').selectAll().where('runId', '=', runId);
+      await expect.poll(() => events.execute(), { timeout: 10_000 }).not.toEqual([]);
+    },
     args: () => ({ run_id: 'latest' }),
   },
   get_guide: { args: () => ({ topic: 'design' }) },
