@@ -3,6 +3,7 @@ import { batches } from '../../store/batches.ts';
 import type { Database } from '../../store/schema.ts';
 import { bytesOf, type Column, columnOf, createdAt, owner, recordKey } from './keys.ts';
 import { decisive } from './order.ts';
+import { unseen } from './sets.ts';
 import type { Stored } from './stored.ts';
 
 export interface StoredIndex {
@@ -47,6 +48,6 @@ export async function addKeys(db: Database, { id, columns }: StoredIndex, record
 export async function removeKeys(db: Database, { id, columns }: StoredIndex, records: Stored[]): Promise<void> {
   for (const batch of batches(records)) {
     const keys = batch.map((stored) => bytesOf(recordKey(stored, columns)));
-    await db.deleteFrom('recordKeys').where('indexId', '=', id).where('key', 'in', keys).execute();
+    await db.deleteFrom('recordKeys').where('indexId', '=', unseen(id)).where('key', 'in', keys).execute();
   }
 }

@@ -6,7 +6,7 @@ import { batches } from '../../store/batches.ts';
 import type { Usage } from '../../store/record-schema.ts';
 import { addKeys, indexesOf, removeKeys } from './indexes.ts';
 import { recordKey } from './keys.ts';
-import type { OpenSet } from './sets.ts';
+import { type OpenSet, unseen } from './sets.ts';
 import { filesIn, type Stored, type Values } from './stored.ts';
 
 /** A record that is created has no `before`, and one that is deleted no `after`. */
@@ -65,7 +65,7 @@ export async function saveRevisions({ db, set, usage }: OpenSet, revisions: Revi
   const [befores, afters] = [sideOf(revisions, 'before'), sideOf(revisions, 'after')];
   for (const moments of batches(befores.map(({ moment }) => moment))) {
     for (const table of ['records', 'recordFiles'] as const) {
-      await db.deleteFrom(table).where('setId', '=', setId).where('moment', 'in', moments).execute();
+      await db.deleteFrom(table).where('setId', '=', unseen(setId)).where('moment', 'in', moments).execute();
     }
   }
   for (const rows of batches(afters.map(({ values: _, ...row }) => ({ setId, ...row })))) {

@@ -6,6 +6,7 @@ import type { Database } from '../../store/schema.ts';
 import type { Span } from './filter.ts';
 import { bytesOf } from './keys.ts';
 import type { Plan } from './plan.ts';
+import { unseen } from './sets.ts';
 import { parseRow, type Stored } from './stored.ts';
 
 export interface Source {
@@ -60,7 +61,7 @@ export async function scan(
       let query = keysIn(source, from, to)
         .crossJoin('records')
         .whereRef('records.moment', '=', 'recordKeys.moment')
-        .where('setId', '=', setId)
+        .where('setId', '=', unseen(setId))
         .select(['key', 'records.moment', 'id', 'owner', 'updatedAt', 'data']);
       if (owner) query = query.where('owner', '=', owner);
       const rows = await query

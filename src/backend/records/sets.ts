@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto';
+import { sql } from 'kysely';
 import type { Stage } from '../../core/backend.ts';
 import { isId } from '../../core/ids.ts';
 import { batches } from '../../store/batches.ts';
@@ -16,6 +17,12 @@ export interface OpenSet {
 
 /** Six bytes in each of SQLite's entries. The primary key refuses the rare repeat. */
 export const newNumber = () => randomInt(2 ** 47);
+
+/**
+ * A number that the planner cannot look up. Postgres takes a set or index that is newer than its statistics to have
+ * one row, and would then read through all of it for each row that it needs.
+ */
+export const unseen = (id: number) => sql<number>`(select cast(${id} as bigint))`;
 
 export function setsOf(db: Database, projectId: string, stage: Stage) {
   return db.selectFrom('recordSets').selectAll().where('projectId', '=', projectId).where('stage', '=', stage);
@@ -44,7 +51,10 @@ export function withSet<T>(
 }
 
 export function rowsOf(db: Database, setId: number) {
-  return db.selectFrom('records').select(['moment', 'id', 'owner', 'updatedAt', 'data']).where('setId', '=', setId);
+  return db
+    .selectFrom('records')
+    .select(['moment', 'id', 'owner', 'updatedAt', 'data'])
+    .where('setId', '=', unseen(setId));
 }
 
 export async function rowsAfter(db: Database, setId: number, moment: number): Promise<Stored[]> {
