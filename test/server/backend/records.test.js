@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { copyRecords } from '../../../src/backend/records/copy.ts';
 import { eachRecord, hasRecords, listRecords } from '../../../src/backend/records/read.ts';
 import { Upload } from '../../../src/backend/records/upload.ts';
-import { limits } from '../../../src/core/limits.ts';
+import { dayMilliseconds, limits } from '../../../src/core/limits.ts';
 import { newUser, openToAll, projectOwner, useRecords, visitor } from '../../support/records.js';
 
 const records = useRecords();
@@ -113,6 +113,19 @@ describe('a changed definition loses nothing', () => {
       colour: 'red',
       photo: made.photo,
     });
+  });
+
+  test('an index that was dropped as unused is built again for the version that comes back', async () => {
+    const plain = records.collection({ fields: { size: number } });
+    const indexed = () => plain.redefine({ fields: { size: number }, indexes: [['size']] });
+    await indexed().create({ size: 2 });
+    const stored = () => records.store.db.selectFrom('recordIndexes').select('id').execute();
+    const before = await stored();
+    vi.setSystemTime(Date.now() + 2 * dayMilliseconds);
+    onTestFinished(() => vi.useRealTimers());
+    await plain.create({ size: 1 });
+    expect(await stored()).toHaveLength(before.length - 1);
+    expect(await indexed().values('size', { sort: 'size' })).toEqual([1, 2]);
   });
 
   test('JSON does not turn into a file', async () => {
@@ -226,6 +239,12 @@ describe('queries', () => {
     expect(await indexed.values('size', { where: { size: { lt: 3 } } })).toEqual([2, 1, 0]);
     expect(await indexed.values('size', { where: { size: { gt: 3 } }, limit: 2 })).toEqual([1299, 1298]);
     expect((await things.list({ where: { size: { gte: 100 } }, total: true })).total).toBe(1200);
+  });
+
+  test('a total that is counted in several steps is exact', { timeout: 60_000 }, async () => {
+    const things = records.collection({ fields: {} });
+    await things.createAll(times(20_002, () => ({})));
+    expect((await things.list({ where: { owner: null }, total: true })).total).toBe(20_002);
   });
 
   test('a query that would read too much is refused, but not for what others own', { timeout: 60_000 }, async () => {
