@@ -9,11 +9,27 @@ import { pins } from './migrations/006-pins.ts';
 import { records } from './migrations/007-records.ts';
 import { appUsers } from './migrations/008-app-users.ts';
 import { publishedRules } from './migrations/009-published-rules.ts';
+import { attachments } from './migrations/010-attachments.ts';
+import { model } from './migrations/011-model.ts';
+import { domains } from './migrations/012-domains.ts';
 import { columnTypes, type Migration } from './migrations/migration.ts';
 import type { Database, Engine } from './schema.ts';
 
 /** A migration's number is its place here, from 1. */
-const migrations: Migration[] = [projects, signIn, grants, checks, runs, pins, records, appUsers, publishedRules];
+const migrations: Migration[] = [
+  projects,
+  signIn,
+  grants,
+  checks,
+  runs,
+  pins,
+  records,
+  appUsers,
+  publishedRules,
+  attachments,
+  model,
+  domains,
+];
 
 export const formatVersion = migrations.length;
 
