@@ -45,6 +45,7 @@ export const limits = {
     recordBytes: 256 * 1024,
     records: 2_000_000,
     allRecordsBytes: 1024 * megabyte,
+    uploadBytes: 25 * megabyte,
     allUploadsBytes: 1024 * megabyte,
     page: { usual: 50, most: 500, bytes: 8 * megabyte },
     query: { sortFields: 4, choices: 200 },
