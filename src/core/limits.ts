@@ -17,6 +17,10 @@ export const limits = {
   nameCharacters: 100,
   knowledgeCharacters: 10_000,
   instructionCharacters: 4_000,
+  picturesInEdit: 4,
+  /** As base64, one stays under Anthropic's 5 MB, and all of an edit's under Google's 20 MB for a request. */
+  pictureForModel: { bytes: 3 * megabyte, pixels: 8000 },
+  elementFieldCharacters: 2_000,
   messageCharacters: 500,
   queryCharacters: 200,
   /** What a page's entries or text may take as JSON, so that the whole result stays under 40,000. */

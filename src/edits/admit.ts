@@ -5,12 +5,14 @@ import { quote } from '../core/text.ts';
 import { findProject, type ProjectKey } from '../projects/find.ts';
 import { editRunning, inTurn } from '../projects/lock.ts';
 import type { Database, Project, Run } from '../store/schema.ts';
+import { type Attachments, storePictures } from './attachments.ts';
 import { budgetRefusal } from './budget.ts';
 import { outcomeOf, readRun } from './runs.ts';
 
 export interface EditRequest {
   prompt: string;
   model: string;
+  attachments: Attachments;
   idempotencyKey?: string;
   /** Whether a repeat of a long edit that just succeeded is taken for a client's automatic resend. */
   mayBeResent: boolean;
@@ -70,10 +72,13 @@ export function admitEdit(
           model: request.model,
           status: 'running',
           attempt: 1,
+          element: request.attachments.element && JSON.stringify(request.attachments.element),
+          attachmentsDigest: request.attachments.digest,
           startedAt: Date.now(),
         })
         .returningAll()
         .executeTakeFirstOrThrow();
+      await storePictures(transaction, run.id, request.attachments);
       await rememberKey(transaction, run, request);
       await transaction.updateTable('projects').set({ lastRunId: run.id }).where('id', '=', project.id).execute();
       return { run, as: 'new' };
@@ -82,7 +87,8 @@ export function admitEdit(
 }
 
 async function findEarlier(db: Database, project: Project, request: EditRequest): Promise<Admission | undefined> {
-  const isSame = (run: Run) => run.prompt.trim() === request.prompt.trim();
+  const isSame = (run: Run) =>
+    run.prompt.trim() === request.prompt.trim() && run.attachmentsDigest === request.attachments.digest;
 
   if (request.idempotencyKey !== undefined) {
     const keyed = await db

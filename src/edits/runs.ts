@@ -3,7 +3,7 @@ import { Refusal } from '../core/refusal.ts';
 import { quote } from '../core/text.ts';
 import type { Database, Project, Run } from '../store/schema.ts';
 import type { Store } from '../store/store.ts';
-import type { Checks, EarlierEdit, Usage } from './types.ts';
+import type { Checks, EarlierEdit, PointedElement, Usage } from './types.ts';
 
 export type Outcome =
   | { ok: true; version: number; summary: string; changedFiles: string[]; usage: Usage; checks?: Checks }
@@ -11,6 +11,18 @@ export type Outcome =
 
 export function outcomeOf(run: Run): Outcome | undefined {
   return run.outcome === null ? undefined : JSON.parse(run.outcome);
+}
+
+export function elementOf(run: Run): PointedElement | undefined {
+  return run.element === null ? undefined : JSON.parse(run.element);
+}
+
+/** Newest first. */
+export async function listRuns(db: Database, projectId: string, offset: number, limit: number) {
+  const all = db.selectFrom('runs').where('projectId', '=', projectId);
+  const runs = await all.selectAll().orderBy('startedAt', 'desc').orderBy('id').limit(limit).offset(offset).execute();
+  const { total } = await all.select(({ fn }) => fn.countAll<number>().as('total')).executeTakeFirstOrThrow();
+  return { runs, total };
 }
 
 /** The project's last few edits that succeeded, newest first. */

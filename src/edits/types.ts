@@ -34,6 +34,15 @@ export interface EarlierEdit {
   changedFiles: string[];
 }
 
+/** What a person clicked in the preview. `path` is the page's address. */
+export interface PointedElement {
+  tag: string;
+  text: string;
+  selector: string;
+  classes: string;
+  path: string;
+}
+
 export interface AgentTask {
   instruction: string;
   projectId: string;

@@ -15,6 +15,7 @@ import { importProject, importVersion, listHashes } from './catalogue/imports.ts
 import inspectApp from './catalogue/inspect-app.ts';
 import { createKey, listKeys, renameKey, revokeKey } from './catalogue/keys.ts';
 import listCollections from './catalogue/list-collections.ts';
+import listEdits from './catalogue/list-edits.ts';
 import listFiles from './catalogue/list-files.ts';
 import listProjects from './catalogue/list-projects.ts';
 import listRecords from './catalogue/list-records.ts';
@@ -43,6 +44,7 @@ export const operations = [
   editProject,
   editStatus,
   cancelEdit,
+  listEdits,
   getGuide,
   listFiles,
   readFile,

@@ -129,7 +129,7 @@ function requireOneForm(change: Change): void {
   );
 }
 
-function decodeBase64(path: string, text: string): Uint8Array {
+export function decodeBase64(path: string, text: string): Uint8Array {
   const compact = text.replace(/^data:[^,]*;base64,|\s/g, '').replace(/={1,2}$/, '');
   // Buffer.from skips what it cannot read, which would store a damaged file in silence.
   if (/[^\w+/-]/.test(compact) || compact.length % 4 === 1) {

@@ -1,4 +1,5 @@
 import type { Kysely } from 'kysely';
+import type { PictureKind } from '../core/picture-kinds.ts';
 import type { AppUserTables } from './app-user-schema.ts';
 import type { CheckTables } from './check-schema.ts';
 import type { OAuthTables } from './oauth-schema.ts';
@@ -123,8 +124,22 @@ export interface Run {
   outcome: string | null;
   /** JSON, as of the last checkpoint, over all attempts. */
   usage: string | null;
+  /** JSON: what the person pointed at. */
+  element: string | null;
+  /** A fingerprint of the element and the pictures. It names no blob. */
+  attachmentsDigest: string | null;
   startedAt: Time;
   finishedAt: Time | null;
+}
+
+/** A picture that came with an instruction. */
+export interface RunPicture {
+  runId: string;
+  position: number;
+  name: string;
+  use: 'look' | 'asset';
+  kind: PictureKind;
+  hash: string;
 }
 
 export interface Tables extends RecordTables, PublishedRulesTables, AppUserTables, OAuthTables, CheckTables {
@@ -143,6 +158,7 @@ export interface Tables extends RecordTables, PublishedRulesTables, AppUserTable
   sourceFiles: FileSpanTable;
   siteFiles: FileSpanTable;
   runs: Run;
+  runPictures: RunPicture;
   /** The run that answered each `Idempotency-Key`. */
   runKeys: { projectId: string; key: string; runId: string };
   /** JSON from which the next attempt goes on. It is kept only while its run is running. */

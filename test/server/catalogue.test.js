@@ -59,6 +59,7 @@ const samples = {
     },
     args: () => ({ run_id: 'latest' }),
   },
+  list_edits: { before: (project) => project.call('edit_project', { instruction: readyEdit() }) },
   get_guide: { args: () => ({ topic: 'design' }) },
   list_files: { args: () => ({ version: 1, offset: 1 }) },
   read_file: { args: () => ({ path: 'src/App.tsx' }) },

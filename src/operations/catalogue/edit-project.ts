@@ -1,9 +1,30 @@
+import { z } from 'zod';
 import { limits } from '../../core/limits.ts';
+import { checkAttachments } from '../../edits/attachments.ts';
 import { waitForRun } from '../../edits/runs.ts';
-import { filledText, projectId, seconds, text } from '../arguments.ts';
+import { anyText, filledText, projectId, seconds, text } from '../arguments.ts';
 import { keyOf, ownProject } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import { runView, viewRun } from '../run-view.ts';
+
+const picture = z.strictObject({
+  name: filledText(limits.pathCharacters).describe("The file's name."),
+  content: anyText().describe('Base64.'),
+  use: z
+    .enum(['look', 'asset'])
+    .default('look')
+    .describe('look: the model sees it. asset: it also lands in public/ with the edit.'),
+});
+
+const elementField = text(limits.elementFieldCharacters).default('');
+
+const element = z.strictObject({
+  tag: filledText(limits.nameCharacters),
+  text: elementField,
+  selector: elementField,
+  classes: elementField.describe('Its class attribute.'),
+  path: elementField.describe("The page's address, such as /menu."),
+});
 
 export default defineOperation({
   name: 'edit_project',
@@ -20,16 +41,24 @@ export default defineOperation({
     model: text(200)
       .optional()
       .describe("One of the server's model ids. The default, auto, takes the first that is up."),
+    pictures: z.array(picture).max(limits.picturesInEdit).optional(),
+    element: element.optional().describe('The element of the preview that the instruction is about.'),
     wait: seconds()
       .optional()
       .describe('Seconds to wait for the result, if less than the default of about four minutes.'),
   },
-  tool: { rename: { instruction: 'prompt' }, omit: ['model'] },
+  tool: { rename: { instruction: 'prompt' }, omit: ['model', 'pictures', 'element'] },
   output: runView,
   answersWithRun: true,
-  async run({ project_id, prompt, model, wait = Infinity }, context) {
+  async run({ project_id, prompt, model, pictures = [], element, wait = Infinity }, context) {
     const { runner, store, addresses, idempotencyKey } = context;
-    const request = { prompt, model: model || 'auto', idempotencyKey, mayBeResent: context.door === 'mcp' };
+    const request = {
+      prompt,
+      model: model || 'auto',
+      attachments: checkAttachments(pictures, element),
+      idempotencyKey,
+      mayBeResent: context.door === 'mcp',
+    };
     const admission = await runner.start(keyOf(context, project_id), request);
     const run = await waitForRun(store, admission.run.id, Math.min(wait, context.editWaitSeconds), context.signal());
     const view = viewRun(addresses, await ownProject(context, project_id), run);
