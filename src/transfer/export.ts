@@ -3,13 +3,12 @@ import type { Addresses } from '../core/addresses.ts';
 import { eachFile } from '../core/tree.ts';
 import { filesOf } from '../projects/versions.ts';
 import type { Project } from '../store/schema.ts';
-import type { Store } from '../store/store.ts';
 import { dataFiles } from './export-data.ts';
 import { exportFolder } from './select.ts';
+import { type SuppliedDeps, suppliedFiles } from './supplied.ts';
 import type { ZipFile } from './zip.ts';
 
-interface ExportDeps {
-  store: Store;
+interface ExportDeps extends SuppliedDeps {
   addresses: Addresses;
 }
 
@@ -44,6 +43,7 @@ export async function* exportFiles(
     const [path, content] = file;
     yield [hasOurs && path.startsWith(`${exportFolder}/`) ? `${exportFolder}/project/${path}` : path, content];
   }
+  for (const [path, content] of await suppliedFiles(deps, project, version)) yield [path, content];
   if (!hasOurs) return;
 
   const about = `${need ? `${need.message}\n\n` : ''}An import leaves this folder out.\n${withData ? dataGuide : ''}`;

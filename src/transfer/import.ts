@@ -16,6 +16,7 @@ import { refuseOversize } from '../projects/sizes.ts';
 import { filesOf, pinsOf, problemsOf } from '../projects/versions.ts';
 import type { Written } from '../projects/write.ts';
 import { byPath, type Entry, removalsFile, selectFiles, wrappingFolders } from './select.ts';
+import { addsOnlySupplied } from './supplied.ts';
 
 export interface Imported extends Written {
   changed: boolean;
@@ -58,7 +59,9 @@ export function importAsVersion(
     const { files, covers } = await (changesOnly ? selectChanges(entries) : selectFiles(entries));
     const revision = await layOver(new Map(tree.entries().filter(([path]) => !covers(path))), files, tree);
     const changed = changedPaths(tree, revision.tree);
-    if (changed.length === 0) return { project, problems: await problemsOf(store, project), notes: [], changed: false };
+    if (changed.length === 0 || (await addsOnlySupplied(deps, project, revision.tree, changed))) {
+      return { project, problems: await problemsOf(store, project), notes: [], changed: false };
+    }
 
     const next = await buildAsGiven(deps, revision, await pinsOf(store, project));
     message ||= clip(`Import ${changed.join(', ')}`, 120);

@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packageRoot } from '../../core/package-root.ts';
-import type { Tree } from '../../core/tree.ts';
 import { type BuildContext, outputOf } from '../context.ts';
 import { isProjectPath, resolveImport, spellImport } from '../resolve.ts';
 import type { Graph } from '../scripts/graph.ts';
@@ -13,7 +12,7 @@ const signInForm = 'src/components/SignInForm';
 const fromStarter = (path: string) => [path, readFileSync(join(packageRoot, 'starter', path), 'utf8')] as const;
 
 /** The starter's backend client and sign-in form, less whatever would take a name that the project uses. */
-export function missingClientFiles(files: Tree): Map<string, string> {
+export function missingClientFiles(files: ReadonlyMap<string, unknown>): Map<string, string> {
   const taken = new Set([...files.keys()].map((path) => path.toLowerCase()));
   const isFree = (name: string) =>
     !spellImport(name.toLowerCase()).some((path) => taken.has(path)) &&

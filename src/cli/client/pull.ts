@@ -1,5 +1,6 @@
 import { accessSync, constants, existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { missingClientFiles } from '../../build/fixes/backend-client.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { count, quote } from '../../core/text.ts';
 import { refOf, sha256 } from '../../core/tree.ts';
@@ -28,17 +29,22 @@ async function pullInto(given: string, id: string, force: boolean): Promise<void
   const base: Hashes = memory?.projectId === id ? memory.files : new Map();
   const incoming = differing(base, remote);
   const { downloadUrl, message } = await api.export(id, version);
-  const contents = await fetchContents(
-    api,
-    downloadUrl,
-    version,
-    incoming.filter((path) => remote.has(path)),
-  );
+  const wanted = incoming.filter((path) => remote.has(path));
+  const client = [...missingClientFiles(remote).keys()];
+  const mayNeedClient = message !== undefined && client.length > 0;
+  const contents =
+    wanted.length > 0 || mayNeedClient
+      ? await fetchContents(api, downloadUrl, version, wanted, client)
+      : new Map<string, Uint8Array>();
 
   // The folder is looked at after the download, so that an edit made meanwhile is seen.
   const entries = existsSync(folder) ? listFolder(folder) : [];
   const local = new Map(entries.map((entry) => [partsOf(entry.name).join('/').normalize(), entry]));
-  refuseLinks(entries, incoming);
+  // These are not remembered, since the project does not have them.
+  const supplied = [...missingClientFiles(new Map<string, unknown>([...local, ...remote])).keys()].filter((path) =>
+    contents.has(path),
+  );
+  refuseLinks(entries, [...incoming, ...supplied]);
   const [paths, clashes]: [string[], string[]] = [[], []];
   for (const path of incoming) {
     const entry = local.get(path);
@@ -55,6 +61,7 @@ async function pullInto(given: string, id: string, force: boolean): Promise<void
     );
   }
   const [written, removed] = [paths.filter((path) => remote.has(path)), paths.filter((path) => !remote.has(path))];
+  written.push(...supplied);
   const staying = local.keys().filter((path) => !removed.includes(path));
   refuseClashes(
     new Map(staying.map((path) => [path, noContent])),
@@ -79,14 +86,13 @@ async function pullInto(given: string, id: string, force: boolean): Promise<void
 
 const noContent = refOf(new Uint8Array());
 
-async function fetchContents(api: Api, downloadUrl: string, version: number, paths: string[]) {
+async function fetchContents(api: Api, downloadUrl: string, version: number, paths: string[], optional: string[]) {
   const contents = new Map<string, Uint8Array>();
-  if (paths.length === 0) return contents;
   console.error(`Fetching version ${version} from ${api.url}.`);
   const entries = await readZip(await api.download(downloadUrl));
   // Only paths that a project could hold come out of this, whatever the server listed.
   const files = byPath(entries.map((entry) => ({ entry, path: entry.name })));
-  for (const path of paths) {
+  for (const path of [...paths, ...optional.filter((path) => files.has(path))]) {
     const entry = files.get(path);
     if (!entry) throw new Refusal('unavailable', `The server's zip lacks ${quote(path)}: pull again.`);
     contents.set(path, await entry.read());

@@ -80,6 +80,8 @@ async function pushSource(source: string, flags: PushFlags): Promise<void> {
       console.error(`Replacing or removing ${named(replaced)}, which version ${remote.version} keeps.`);
     const args = { base_version: remote.version, changes_only: true };
     pushed = await api.call('POST', `${projectPath(id)}/import`, args, await pack(api, selection, paths));
+    // What was sent and changed nothing is the client that a pull added, which must go with the next change.
+    if (!pushed.changed) for (const path of paths) local.delete(path);
   }
 
   try {

@@ -61,7 +61,10 @@ const fields = { n: { type: 'number' } };
 /** A page that gives its client to the test, and renders these hooks' results as JSON, keeping every render. */
 const probe = (hooks) => ({
   'backend.json': JSON.stringify({
-    collections: { ...Object.fromEntries(names.map((name) => [name, { fields, access }])), own: { fields } },
+    collections: {
+      ...Object.fromEntries(names.map((name) => [name, { fields, access }])),
+      own: { fields: { ...fields, parent: { type: 'reference', collection: 'a' } } },
+    },
   }),
   'src/App.tsx': `import * as client from '@/lib/backend';
     const { useUser, useRecords, useRecord } = (window.client = client);
@@ -90,6 +93,35 @@ test('no render shows the last user’s records, in this tab or another', async 
     const renders = await tab.evaluate(() => window.renders);
     expect(renders.filter((shown) => /"(|b@.*)",\[0|"",\[1/.test(shown))).toEqual([]);
   }
+}, 120_000);
+
+test('references expand, and a changed password keeps this browser signed in and live', async () => {
+  const list = `useRecords('own', { expand: ['parent'] }).records`;
+  const one = `useRecord('own', list[0]?.id, { expand: ['parent'] }).record`;
+  const app = await previewOf(
+    probe(
+      `[useUser().user?.email, (window.list = ${list}).map((it) => it.expanded.parent?.n), ${one}?.expanded.parent?.n]`,
+    ),
+  );
+  const [page, elsewhere] = [await open(app.previewUrl), await open(app.previewUrl)];
+  const attempt = (tab, name, ...args) =>
+    tab.evaluate(([name, args]) => client[name](...args).catch(({ code }) => code), [name, args]);
+  const addChild = async (tab, n) =>
+    attempt(tab, 'createRecord', 'own', { parent: (await attempt(tab, 'createRecord', 'a', { n })).id });
+  await attempt(page, 'signUp', 'a@example.com', 'first password');
+  await attempt(elsewhere, 'signIn', 'a@example.com', 'first password');
+  await addChild(page, 7);
+  for (const tab of [page, elsewhere]) await sees(tab, '["a@example.com",[7],7]');
+
+  expect(await attempt(page, 'changePassword', 'a wrong guess', 'second password')).toBe('forbidden');
+  expect(await attempt(page, 'changePassword', 'first password', 'second password')).toBeUndefined();
+  await sees(elsewhere, '[null,[],null]');
+  expect(await attempt(elsewhere, 'signIn', 'a@example.com', 'first password')).toBe('unauthorized');
+  await attempt(elsewhere, 'signIn', 'a@example.com', 'second password');
+  await addChild(elsewhere, 8);
+  await sees(page, '["a@example.com",[8,7],8]');
+  await page.reload();
+  await sees(page, '["a@example.com",[8,7],8]');
 }, 120_000);
 
 test('pages stay live, and a record follows its changes and a conflict', async () => {

@@ -1,8 +1,11 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { BlobReader, TextWriter, ZipReader } from '@zip.js/zip.js';
 import { expect, test } from 'vitest';
 import { readZip } from '../../../src/transfer/zip.ts';
 import { commandLine, scratchFolder } from '../../support/process.js';
 import { useSetherion } from '../../support/server.js';
+import { writeFiles } from '../transfer/support.js';
 import { appWith, fromApp, menu, withPhoto } from './support.js';
 
 const server = useSetherion();
@@ -35,6 +38,36 @@ test('an export and a pull name the server, and pushing them back changes nothin
   expect((await run(['pull', app.id, folder])).stdout).toContain(`VITE_BACKEND_URL=${url}`);
   expect(JSON.parse((await run(['push', folder, '--json'])).stdout).changed).toBe(false);
 });
+
+test('a pushed app gets the client that it imports, which changes nothing until the app does', async () => {
+  const env = { SETHERION_URL: `http://127.0.0.1:${server.port}`, SETHERION_API_KEY: server.owner.key };
+  const { run } = await commandLine({ env });
+  const push = async (folder) => JSON.parse((await run(['push', folder, '--json'])).stdout);
+  const starter = (path) => readFileSync(join(import.meta.dirname, '../../../starter', path), 'utf8');
+  const [entry, request] = ['src/lib/backend/index.ts', 'src/lib/backend/request.ts'];
+  const first = writeFiles(scratchFolder(), {
+    'package.json': starter('package.json'),
+    'backend.json': '{}',
+    'index.html': '<script type="module" src="/src/main.ts"></script>',
+    'src/main.ts': "import { signOut } from '@/lib/backend'; signOut();",
+  });
+  const { projectId } = await push(first);
+
+  const { downloadUrl } = await server.owner.call('export_project', { project_id: projectId });
+  const { bytes } = await server.visit(downloadUrl);
+  const names = (await readZip(new Blob([bytes]))).map(({ name }) => name);
+  expect([names.includes(entry), names.join().includes('SignInForm')]).toEqual([true, false]);
+  expect((await server.owner.rest('POST', `/projects/${projectId}/import`, bytes)).json.changed).toBe(false);
+
+  for (const folder of [scratchFolder(), first]) {
+    await run(['pull', projectId, folder]);
+    expect(await push(folder)).toMatchObject({ changed: false, version: 1 });
+    await run(['pull', projectId, folder]);
+    expect(readFileSync(join(folder, entry), 'utf8')).toBe(starter(entry));
+  }
+  writeFiles(first, { [request]: `${starter(request)}// Mine.\n` });
+  expect(await push(first)).toMatchObject({ version: 2, working: true });
+}, 120_000);
 
 test('include_data has all records, uploads and users, and no secrets', async () => {
   const app = await appWith(server);
