@@ -5,6 +5,7 @@ export interface Addresses {
   /** The platform's origin. */
   url: string;
   mcpUrl: string;
+  hostname: string;
   /** The platform's host name less `www.`, if it has one. */
   bareHostname?: string;
   /** The domain that apps' labels stand under. */
@@ -15,6 +16,11 @@ export interface Addresses {
   /** What stands before the apps' domain in a host name; undefined for the platform and for foreign names. */
   labelOf(hostname: string): string | undefined;
 }
+
+/** A custom domain goes wherever an app's label does, behind a mark that no host name can hold. */
+export const domainLabel = (domain: string) => `@${domain}`;
+
+export const domainIn = (label: string) => (label.startsWith('@') ? label.slice(1) : undefined);
 
 export function createAddresses(settings: Pick<Settings, 'url' | 'appsUrl' | 'port'>): Addresses {
   const platform = new URL(settings.url ?? `http://localhost:${settings.port}`);
@@ -30,10 +36,11 @@ export function createAddresses(settings: Pick<Settings, 'url' | 'appsUrl' | 'po
   return {
     url: platform.origin,
     mcpUrl: `${platform.origin}/api/mcp`,
+    hostname: platform.hostname,
     bareHostname,
     appsDomain: suffix.slice(1),
     reservedLabels: new Set(['www', ...[platform.hostname, bareHostname ?? ''].flatMap((h) => labelUnder(h) ?? [])]),
-    appUrl: (label) => appsUrl.replace('*', label),
+    appUrl: (label) => appsUrl.replace(`*${suffix}`, domainIn(label) ?? label + suffix),
     labelOf: (hostname) => (hostname === platform.hostname ? undefined : labelUnder(hostname)),
   };
 }

@@ -26,8 +26,13 @@ export const limits = {
   /** What a page's entries or text may take as JSON, so that the whole result stays under 40,000. */
   pageCharacters: 36_000,
   statusWaitSeconds: 50,
+  /** What DNS allows, less the label of the record that proves it. */
+  domainCharacters: 242,
+  /** How often visits to an unproved domain may have its record looked for. */
+  domainCheckSeconds: 30,
   trashDays: 30,
   linkSeconds: 3600,
+  model: { ids: 10, idCharacters: 200, settingCharacters: 4000 },
   signInRequestBytes: 8 * 1024,
   passwordCharacters: { least: 8, most: 128 },
   wrongPasswordsAMinute: { forAccountFromAddress: 5, forAccount: 15, fromAddress: 30 },

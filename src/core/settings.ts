@@ -25,6 +25,8 @@ export interface Settings {
   signup: 'invite' | 'open';
   /** A browser's path or command, or `off`. Without it, one is looked for on the machine. */
   browser?: string;
+  /** Where custom domains' records are looked up. Without it, the machine's own servers are asked. */
+  dnsServers?: string[] | 'off';
   packageCacheMegabytes: number;
   /** Whether apps' packages are fetched with the credentials in npm's configuration. */
   npmCredentials: boolean;
@@ -55,6 +57,10 @@ function webAddress(text: string): URL | undefined {
   return url && /^https?:$/.test(url.protocol) && !url.username && !url.password ? url : undefined;
 }
 
+export const modelAddress: Parse<string> = (text) => webAddress(text)?.href.replace(/\/+$/, '');
+
+export const modelKey: Parse<string> = (text) => (/^[ -~]+$/.test(text) ? text : undefined);
+
 const origin: Parse<string> = (text) => {
   const url = webAddress(text);
   return url && url.href === `${url.origin}/` && !text.includes('*') ? url.origin : undefined;
@@ -67,6 +73,14 @@ const origins: Parse<string[]> = (text) => {
   const parsed = list(text).map(origin);
   return parsed.every((entry) => entry !== undefined) ? parsed : undefined;
 };
+
+function isDnsServer(text: string): boolean {
+  const [, address = text, port = '53'] = /^\[(.+)\]:(\d+)$/.exec(text) ?? /^([\d.]+):(\d+)$/.exec(text) ?? [];
+  return isIP(address) > 0 && Number(port) > 0 && Number(port) <= 65_535;
+}
+
+const dnsServers: Parse<string[] | 'off'> = (text) =>
+  list(text).length > 0 && list(text).every(isDnsServer) ? list(text) : oneOf(['off'] as const)(text);
 
 /** The shell's variables over those of the `.env` file in `folder`. */
 export function loadEnvironment(folder: string): Environment {
@@ -102,12 +116,8 @@ export function readSettings(environment: Environment): Settings {
   function readModel(): ModelSettings | undefined {
     const provider =
       read('MODEL_PROVIDER', oneOf(modelProviders), `one of ${modelProviders.join(', ')}`) ?? 'openai-compatible';
-    const url = read(
-      'MODEL_URL',
-      (text) => webAddress(text)?.href.replace(/\/+$/, ''),
-      'an address such as http://localhost:11434/v1',
-    );
-    const key = read('MODEL_KEY', (text) => (/^[ -~]+$/.test(text) ? text : undefined), 'one line of plain ASCII');
+    const url = read('MODEL_URL', modelAddress, 'an address such as http://localhost:11434/v1');
+    const key = read('MODEL_KEY', modelKey, 'one line of plain ASCII');
     const models = read('MODEL', list);
     if (!models?.length) return undefined;
     if (provider === 'openai-compatible' && !url) {
@@ -139,6 +149,7 @@ export function readSettings(environment: Environment): Settings {
     mcpRevisions: read('MCP_REVISIONS', oneOf(['documented', 'all'] as const), 'documented or all') ?? 'documented',
     signup: read('SIGNUP', oneOf(['invite', 'open'] as const), 'invite or open') ?? 'invite',
     browser: read('BROWSER', (text) => text),
+    dnsServers: read('DNS_SERVERS', dnsServers, 'numeric addresses such as 192.0.2.1 or 192.0.2.1:5353, or off'),
     packageCacheMegabytes: read('PACKAGE_CACHE_MB', numberUpTo(1e9), 'a whole number of megabytes') ?? 2048,
     npmCredentials: read('NPM_CREDENTIALS', oneOf(['on', 'off'] as const), 'on or off') === 'on',
     allowedOrigins: read('ALLOWED_ORIGINS', origins, 'origins such as https://example.com, with commas between') ?? [],

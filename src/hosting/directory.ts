@@ -1,7 +1,9 @@
 import { LRUCache } from 'lru-cache';
+import { domainIn } from '../core/addresses.ts';
 import type { FileRef } from '../core/tree.ts';
 import { isPreviewLabel } from '../projects/slugs.ts';
 import type { Store } from '../store/store.ts';
+import { readVersionLabel } from './version-label.ts';
 
 /** What an address shows. */
 export interface Hosted {
@@ -26,11 +28,41 @@ export function createDirectory(store: Store): (label: string) => Promise<Hosted
     const remembered = known.get(label);
     if (remembered) return remembered;
     const changesBefore = changes;
-    const hosted = await (isPreviewLabel(label) ? findPreview(store, label) : findLive(store, label));
+    const hosted = await find(store, label);
     // An answer that was on its way during a change may be the old one.
     if (hosted && changes === changesBefore) known.set(label, hosted);
     return hosted;
   };
+}
+
+function find(store: Store, label: string): Promise<Hosted | undefined> {
+  const domain = domainIn(label);
+  if (domain) return findAtDomain(store, domain);
+  const signed = readVersionLabel(store.secret, label);
+  if (signed) return findVersion(store, signed.projectId, signed.version);
+  return isPreviewLabel(label) ? findPreview(store, label) : findLive(store, label);
+}
+
+async function findAtDomain({ db }: Store, domain: string): Promise<Hosted | undefined> {
+  const project = await db
+    .selectFrom('projects')
+    .select(['id', 'publishedVersion'])
+    .where('domain', '=', domain)
+    .where('domainVerifiedAt', 'is not', null)
+    .executeTakeFirst();
+  if (!project?.publishedVersion) return undefined;
+  return { projectId: project.id, version: project.publishedVersion, stage: 'live' };
+}
+
+/** Only versions that build are given a label, and a version never changes. */
+async function findVersion({ db }: Store, projectId: string, version: number): Promise<Hosted | undefined> {
+  const project = await db
+    .selectFrom('projects')
+    .select('id')
+    .where('id', '=', projectId)
+    .where('deletedAt', 'is', null)
+    .executeTakeFirst();
+  return project && { projectId, version, stage: 'preview' };
 }
 
 async function findPreview({ db }: Store, label: string): Promise<Hosted | undefined> {

@@ -21,6 +21,7 @@ import listProjects from './catalogue/list-projects.ts';
 import listRecords from './catalogue/list-records.ts';
 import listTrash from './catalogue/list-trash.ts';
 import listVersions from './catalogue/list-versions.ts';
+import { getModel, getModelUsage, removeModel, saveModel, testModel } from './catalogue/model.ts';
 import { createPasswordLink, invitePerson, listPeople, setTokenBudget } from './catalogue/people.ts';
 import previewAccess from './catalogue/preview-access.ts';
 import publishProject from './catalogue/publish-project.ts';
@@ -31,6 +32,7 @@ import searchFiles from './catalogue/search-files.ts';
 import unpublishProject from './catalogue/unpublish-project.ts';
 import updateAppUser from './catalogue/update-app-user.ts';
 import updateProject from './catalogue/update-project.ts';
+import verifyDomain from './catalogue/verify-domain.ts';
 
 /** Everything that Setherion can be asked to do, in the order in which tools and docs list it. */
 export const operations = [
@@ -57,6 +59,7 @@ export const operations = [
   previewAccess,
   publishProject,
   unpublishProject,
+  verifyDomain,
   exportProject,
   importProject,
   importVersion,
@@ -77,4 +80,9 @@ export const operations = [
   invitePerson,
   createPasswordLink,
   setTokenBudget,
+  getModel,
+  saveModel,
+  removeModel,
+  testModel,
+  getModelUsage,
 ];

@@ -6,14 +6,17 @@ import type { SignIn } from '../accounts/sign-in.ts';
 import type { Checker } from '../check/types.ts';
 import type { Links } from '../core/links.ts';
 import { Refusal } from '../core/refusal.ts';
+import type { ModelDeps } from '../edits/model-choice.ts';
 import type { Runner } from '../edits/runner.ts';
+import type { ReadTxt } from '../hosting/domains/dns.ts';
 import type { ProjectDeps } from '../projects/deps.ts';
 import type { Draft } from '../projects/draft.ts';
 import { fields, parseArguments } from './arguments.ts';
 
-export interface Services extends ProjectDeps {
+export interface Services extends ProjectDeps, ModelDeps {
   checker: Checker;
   links: Links;
+  readTxt: ReadTxt;
   runner: Runner;
   signIn: SignIn;
   editWaitSeconds: number;
@@ -102,10 +105,16 @@ const readOnlyRefusal = (name: string) =>
 
 async function requireSession(only: 'session' | 'owner', { caller, store, addresses }: Context): Promise<void> {
   if (caller.credential !== 'session') {
-    throw new Refusal('forbidden', `An API key cannot manage keys, assistants or people: sign in at ${addresses.url}.`);
+    throw new Refusal(
+      'forbidden',
+      `An API key cannot manage keys, assistants, people or the model: sign in at ${addresses.url}.`,
+    );
   }
   if (only === 'owner' && (await findOwner(store.db)).id !== caller.userId) {
-    throw new Refusal('forbidden', 'Only the owner of this installation manages people: ask them to do it.');
+    throw new Refusal(
+      'forbidden',
+      'Only the owner of this installation manages people and the model: ask them to do it.',
+    );
   }
 }
 

@@ -4,6 +4,7 @@ import { limits } from '../core/limits.ts';
 import type { Written } from '../projects/write.ts';
 import type { Project } from '../store/schema.ts';
 import { filledText } from './arguments.ts';
+import { domainView, viewDomain } from './domain-view.ts';
 import { fitting } from './paging.ts';
 
 export const projectName = filledText(limits.nameCharacters)
@@ -39,6 +40,7 @@ export const projectView = projectEntry.extend({
   studioUrl: z.string(),
   working: z.boolean().describe('Whether the newest version builds.'),
   knowledge: z.string(),
+  domain: domainView,
   lastRunId: z.string().nullable(),
 });
 
@@ -52,6 +54,7 @@ export function viewProject(addresses: Addresses, project: Project): z.output<ty
     studioUrl: `${addresses.url}/projects/${project.id}`,
     working: project.workingVersion === project.version,
     knowledge: project.knowledge,
+    domain: viewDomain(addresses, project),
     lastRunId: project.lastRunId,
   };
 }

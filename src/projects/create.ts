@@ -32,6 +32,8 @@ export function insertProject(
     foldedName: fold(fields.name),
     slug: '',
     previewLabel: newPreviewLabel(),
+    domain: null,
+    domainVerifiedAt: null,
     version: 0,
     workingVersion: null,
     publishedVersion: null,

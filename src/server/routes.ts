@@ -7,6 +7,8 @@ import { Refusal } from '../core/refusal.ts';
 import type { Settings } from '../core/settings.ts';
 import { asRefusal } from '../core/unexpected.ts';
 import { createAppHost } from '../hosting/apps.ts';
+import { createTlsAsk } from '../hosting/domains/ask.ts';
+import { createHostSorter, type LabelOfHost } from '../hosting/domains/hosts.ts';
 import { createMcpEndpoint } from '../mcp/endpoint.ts';
 import { createOAuthRoutes } from '../oauth/routes.ts';
 import type { Services } from '../operations/operation.ts';
@@ -25,19 +27,21 @@ function errorResponse(error: unknown): Response {
   );
 }
 
-function platformRoutes(services: Services, settings: Settings) {
+function platformRoutes(services: Services, settings: Settings, labelOfHost: LabelOfHost) {
   const { url } = services.addresses;
   const rateLimit = createRateLimit(settings.rateLimit);
   const mcp = createMcpEndpoint({ services, rateLimit, settings });
+  const ask = createTlsAsk(services.store, labelOfHost);
 
   return new Hono<NodeEnv>({ strict: false })
     .get('/healthz', () => jsonResponse('{"ok":true}'))
     .all('/api/mcp', (http) => mcp(http.req.raw, http.env.incoming))
     .route('/api/v1', createRestRoutes(services, rateLimit))
     .get(`${linksPath}/:token`, (http) => download(services, http.req.param('token')))
+    .get('/api/tls/ask', (http) => ask(http.req.query('domain')))
     .route('/api/session', createSessionRoutes(services, settings))
     .route('/', createOAuthRoutes(services, settings))
-    .route('/', createStudioRoutes())
+    .route('/', createStudioRoutes(services.addresses))
     .notFound(() =>
       errorResponse(
         new Refusal('not_found', `There is nothing at this address: ${url}/api/v1/openapi.json lists the API.`),
@@ -49,15 +53,19 @@ function platformRoutes(services: Services, settings: Settings) {
 /** Sorts requests by host name, so that no app's address reaches the platform's routes, nor the other way round. */
 export function createHandler(services: Services, settings: Settings): Handler {
   const { addresses, store } = services;
-  const platform = platformRoutes(services, settings);
+  const labelOfHost = createHostSorter(services);
+  const platform = platformRoutes(services, settings, labelOfHost);
   const serveApp = createAppHost(store, addresses, { rateLimit: settings.rateLimit > 0 });
 
   return (request, bindings) => {
     const url = new URL(request.url);
     const hostname = url.hostname.replace(/\.$/, '');
     if (hostname === addresses.bareHostname) return Response.redirect(addresses.url + url.pathname + url.search, 308);
-    const label = addresses.labelOf(hostname);
-    if (label === undefined) return platform.fetch(request, bindings);
-    return serveApp(label, url, request, addressOf(bindings.incoming)).catch(errorResponse);
+    const answer = (label: string | undefined) =>
+      label === undefined
+        ? platform.fetch(request, bindings)
+        : serveApp(label, url, request, addressOf(bindings.incoming)).catch(errorResponse);
+    const label = labelOfHost(hostname);
+    return label instanceof Promise ? label.then(answer, errorResponse) : answer(label);
   };
 }

@@ -6,6 +6,7 @@ import type { Addresses } from '../core/addresses.ts';
 import { createLinks } from '../core/links.ts';
 import type { Settings } from '../core/settings.ts';
 import { createRunner } from '../edits/runner.ts';
+import { createTxtReader } from '../hosting/domains/dns.ts';
 import { agentTools } from '../operations/agent-tools.ts';
 import type { Services } from '../operations/operation.ts';
 import { openStore } from '../store/store.ts';
@@ -21,11 +22,13 @@ export async function openServices(settings: Settings, addresses: Addresses): Pr
   const services: Services = {
     ...projectDeps,
     links: createLinks(addresses.url, store.secret),
+    readTxt: createTxtReader(settings.dnsServers),
     signIn: createSignIn(store, addresses),
+    environmentModel: settings.model,
     editWaitSeconds: settings.editWaitSeconds,
     runner: createRunner({
       ...projectDeps,
-      model: settings.model,
+      environmentModel: settings.model,
       toolsFor: (project, draft, signal) => agentTools(services, project, draft, signal),
     }),
   };

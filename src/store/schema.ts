@@ -2,6 +2,7 @@ import type { Kysely } from 'kysely';
 import type { PictureKind } from '../core/picture-kinds.ts';
 import type { AppUserTables } from './app-user-schema.ts';
 import type { CheckTables } from './check-schema.ts';
+import type { ModelTables } from './model-schema.ts';
 import type { OAuthTables } from './oauth-schema.ts';
 import type { PublishedRulesTables } from './published-rules-schema.ts';
 import type { RecordTables } from './record-schema.ts';
@@ -72,6 +73,9 @@ export interface Project {
   slug: string;
   previewLabel: string;
   knowledge: string;
+  /** The custom domain that it claims, which is its own only once it is verified. */
+  domain: string | null;
+  domainVerifiedAt: Time | null;
   version: number;
   /** The newest version that builds, which is the one that the preview shows. */
   workingVersion: number | null;
@@ -142,7 +146,13 @@ export interface RunPicture {
   hash: string;
 }
 
-export interface Tables extends RecordTables, PublishedRulesTables, AppUserTables, OAuthTables, CheckTables {
+export interface Tables
+  extends RecordTables,
+    PublishedRulesTables,
+    AppUserTables,
+    OAuthTables,
+    CheckTables,
+    ModelTables {
   migrations: { number: number; appliedAt: Time };
   /** Facts about the installation itself. */
   facts: { name: string; value: string };

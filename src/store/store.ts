@@ -16,6 +16,8 @@ import { createTrees, type Trees } from './trees.ts';
 type StoreEvents = {
   /** What a project's addresses serve may have changed. */
   project: [projectId: string];
+  /** A custom domain was claimed, proved or given up. */
+  domains: [];
   records: [change: RecordsChanged];
   /** An app's user has lost a token or changed role, so their open streams are checked again. */
   appUser: [userId: string];

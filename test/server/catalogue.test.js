@@ -72,6 +72,7 @@ const samples = {
   preview_access: {},
   publish_project: {},
   unpublish_project: { before: (project) => project.call('publish_project') },
+  verify_domain: { before: (project) => project.call('update_project', { domain: 'walk.example' }) },
   export_project: { before: addNotes, args: () => ({ version: 2, include_data: true }) },
   import_project: { args: () => ({ name: 'Walk' }) },
   import_version: { args: () => ({ base_version: 1, message: 'From a zip' }) },

@@ -19,6 +19,8 @@ export async function createInstallation() {
   mkdirSync(sharedCache, { recursive: true });
   symlinkSync(sharedCache, join(dataDir, 'cache'), 'junction');
   const env = { SETHERION_DATA_DIR: dataDir, SETHERION_PORT: '0', SETHERION_RATE_LIMIT: '0', SETHERION_BROWSER: 'off' };
+  // No test may ask the machine's resolver. One that proves a domain names a server of its own.
+  env.SETHERION_DNS_SERVERS = 'off';
 
   const database = process.env.TEST_ENGINE === 'postgres' && `test_${randomBytes(6).toString('hex')}`;
   if (database) {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { versionLabel } from '../../hosting/version-label.ts';
 import { listVersions } from '../../projects/versions.ts';
 import { offset, projectId } from '../arguments.ts';
 import { ownProject } from '../lookup.ts';
@@ -12,6 +13,7 @@ const entry = z.object({
   createdAt: timestamp,
   working: z.boolean(),
   published: z.boolean().describe('Whether it is the live one.'),
+  previewUrl: z.string().optional().describe('Shows this version, if it builds, to anyone who has the address.'),
 });
 
 export default defineOperation({
@@ -23,12 +25,15 @@ export default defineOperation({
   output: { ...paged, versions: z.array(entry) },
   async run({ project_id, offset }, context) {
     const project = await ownProject(context, project_id);
+    const previewUrl = (version: number) =>
+      context.addresses.appUrl(versionLabel(context.store.secret, project.id, version));
     const versions = (await listVersions(context.store, project, offset, 50)).map((row) => ({
       version: row.version,
       message: row.message,
       createdAt: isoTime(row.createdAt),
       working: row.problems === null,
       published: row.version === project.publishedVersion,
+      ...(row.problems === null && { previewUrl: previewUrl(row.version) }),
     }));
     return pageOf('versions', versions, project.version, offset);
   },
