@@ -1,9 +1,10 @@
 import mime from 'mime';
 import { isObject, parseJson, requestCutShort, requestTooLarge } from '../../core/http.ts';
-import { limits } from '../../core/limits.ts';
+import { limits, megabytes } from '../../core/limits.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { clip, quote } from '../../core/text.ts';
 import { Upload } from '../records/upload.ts';
+import { parseForm } from './form.ts';
 
 async function readBytes(request: Request, mostBytes: number): Promise<Buffer<ArrayBuffer>> {
   if (Number(request.headers.get('content-length')) > mostBytes) throw requestTooLarge(mostBytes);
@@ -41,20 +42,36 @@ const unknownType = 'application/octet-stream';
 
 /** A recording's type comes with its codecs, and some senders give no type at all. */
 async function uploadOf(file: File): Promise<Upload> {
+  if (file.size > limits.app.uploadBytes) {
+    const most = megabytes(limits.app.uploadBytes);
+    throw new Refusal(
+      'too_large',
+      `${quote(file.name)} is over the limit of ${most} for a file: choose a smaller one.`,
+    );
+  }
   const named = file.type.match(/^[\w.+-]{1,100}\/[\w.+-]{1,100}/)?.[0] ?? unknownType;
   const type = named === unknownType ? (mime.getType(file.name) ?? unknownType) : named;
   return new Upload(clip(file.name, limits.pathCharacters), type, await file.bytes());
 }
 
+export const isForm = ({ headers }: Request) => /^multipart\/form-data/i.test(headers.get('content-type') ?? '');
+
+/** Lets a refused body arrive, unkept, so that its sender sees the refusal. */
+export async function dropBody({ body }: Request): Promise<void> {
+  let bytes = 0;
+  const write = (chunk: Uint8Array) => {
+    bytes += chunk.byteLength;
+    if (bytes > limits.requestBytes) throw requestTooLarge(limits.requestBytes);
+  };
+  await body?.pipeTo(new WritableStream({ write })).catch(() => {});
+}
+
 /** A record's fields from JSON, or from a form whose `$data` part is that JSON and whose other parts are files. */
 export async function readFields(request: Request): Promise<Record<string, unknown>> {
-  const type = request.headers.get('content-type') ?? '';
-  if (!/^multipart\/form-data/i.test(type)) return parseObject(await readBytes(request, limits.app.jsonRequestBytes));
+  if (!isForm(request)) return parseObject(await readBytes(request, limits.app.jsonRequestBytes));
 
-  const bytes = await readBytes(request, limits.requestBytes);
-  const form = await new Response(bytes, { headers: { 'content-type': type } }).formData().catch(() => {
-    throw new Refusal('invalid_input', 'The form cannot be read: send a FormData, and leave its Content-Type unset.');
-  });
+  const type = String(request.headers.get('content-type'));
+  const form = await parseForm(await readBytes(request, limits.requestBytes), type);
   const parts = new Map<string, string | File>();
   for (const [name, part] of form) {
     if (parts.has(name)) throw new Refusal('invalid_input', `The form has ${quote(name)} twice: send it once.`);
