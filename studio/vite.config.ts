@@ -12,6 +12,6 @@ export default defineConfig({
   define: {
     OPERATION_ROUTES: Object.fromEntries(operations.map(({ name, method, path }) => [name, { method, path }])),
   },
-  // The Content-Security-Policy allows no `data:` address, so nothing is inlined.
+  // The Content-Security-Policy allows no `data:` script or font, so nothing is inlined.
   build: { assetsDir: assetFolder, assetsInlineLimit: 0, emptyOutDir: false, reportCompressedSize: false },
 });

@@ -7,6 +7,7 @@ import { findBrowser } from '../check/find-browser.ts';
 import { createAddresses } from '../core/addresses.ts';
 import { describeProblem } from '../core/problem.ts';
 import type { Settings } from '../core/settings.ts';
+import { chosenModel } from '../edits/model-choice.ts';
 import { reachWarning } from '../hosting/reach.ts';
 import { readTemplate } from '../projects/templates.ts';
 import { listen } from '../server/listen.ts';
@@ -72,7 +73,12 @@ const checks: Record<string, (settings: Settings) => Promise<Finding>> = {
     return note ? { note } : { ok: `People sign in at ${addresses.url}.` };
   },
 
-  Model: async ({ model }) => (model ? { ok: describeModel(model) } : { note: describeModel(model) }),
+  async Model(settings) {
+    const store = await openStore(settings);
+    const model = await chosenModel({ store, environmentModel: settings.model }).finally(() => store.close());
+    if (model?.keyLost) throw new Error(describeModel(model));
+    return model ? { ok: describeModel(model) } : { note: describeModel(model) };
+  },
 };
 
 async function isSetherion(host: string, port: number): Promise<boolean> {

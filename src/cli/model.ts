@@ -1,7 +1,10 @@
-import type { ModelSettings } from '../core/model-settings.ts';
+import type { ChosenModel } from '../edits/model-choice.ts';
 
-export function describeModel(model: ModelSettings | undefined): string {
-  return model
-    ? `Edits use ${model.models.join(', then ')} (${model.provider}).`
-    : 'No model is set, so assistants write the code themselves: set SETHERION_MODEL to let edit_project do it.';
+export function describeModel(model: ChosenModel | undefined): string {
+  if (!model) {
+    return "No model is set, so assistants write the code themselves: choose one on the studio's Model page, or set SETHERION_MODEL, to let edit_project do it.";
+  }
+  return model.keyLost
+    ? "The model's key was saved under another secret: enter it again on the studio's Model page."
+    : `Edits use ${model.models.join(', then ')} (${model.provider}).`;
 }

@@ -1,5 +1,6 @@
 import { findOwner } from '../accounts/people.ts';
 import type { Settings } from '../core/settings.ts';
+import { chosenModel } from '../edits/model-choice.ts';
 import { reachWarning } from '../hosting/reach.ts';
 import { type RunningServer, startServer } from '../server/server.ts';
 import { describeModel } from './model.ts';
@@ -8,7 +9,7 @@ export async function serve(settings: Settings): Promise<void> {
   const server = await startServer(settings);
   // The listeners stay, since under npm a terminal's Ctrl-C arrives twice: directly, and passed on.
   const stopRequested = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
-  console.log(await banner(server, settings));
+  console.log(await banner(server));
   const warning = await reachWarning(server.services.addresses);
   if (warning) console.log(warning);
 
@@ -17,7 +18,7 @@ export async function serve(settings: Settings): Promise<void> {
   process.exit();
 }
 
-async function banner({ services, welcome }: RunningServer, { model }: Settings): Promise<string> {
+async function banner({ services, welcome }: RunningServer): Promise<string> {
   const { addresses, signIn, store } = services;
   const lines = [`Setherion is running at ${addresses.url}`, '', `  MCP address  ${addresses.mcpUrl}`];
   if (welcome) {
@@ -42,5 +43,5 @@ async function banner({ services, welcome }: RunningServer, { model }: Settings)
     }
   }
   if (signIn.unavailable) lines.push('', signIn.unavailable);
-  return [...lines, '', describeModel(model)].join('\n');
+  return [...lines, '', describeModel(await chosenModel(services))].join('\n');
 }

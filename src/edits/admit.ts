@@ -29,7 +29,7 @@ const resend = { afterMilliseconds: 50_000, withinMilliseconds: 10 * 60_000 };
 export function noModel(): Refusal {
   return new Refusal(
     'no_model',
-    'No model is set: start Setherion with SETHERION_MODEL, SETHERION_MODEL_PROVIDER and SETHERION_MODEL_KEY (or SETHERION_MODEL_URL), or write the files yourself with change_files, which works without one.',
+    "No model is set: have the owner choose one on the studio's Model page (or start Setherion with SETHERION_MODEL), or write the files yourself with change_files, which works without one.",
   );
 }
 

@@ -36,6 +36,19 @@ export async function spendTokens(db: Database, userId: string, tokens: number):
     .execute();
 }
 
+/** What all accounts spent on each of the last `count` days, oldest first. */
+export async function useByDay(db: Database, count: number) {
+  const now = Date.now();
+  const days = Array.from({ length: count }, (_, index) => dayOf(now - (count - 1 - index) * dayMilliseconds));
+  const sums = await db
+    .selectFrom('tokenUse')
+    .select((row) => ['day', row.fn.sum('tokens').as('tokens')])
+    .where('day', 'in', days)
+    .groupBy('day')
+    .execute();
+  return days.map((day) => ({ day, tokens: Number(sums.find((sum) => sum.day === day)?.tokens ?? 0) }));
+}
+
 /** Why the account may ask a model for nothing more today, if that is so. */
 export async function budgetRefusal(db: Database, userId: string): Promise<Refusal | undefined> {
   const { dailyTokens, tokensToday } = await budgetOf(db, userId);

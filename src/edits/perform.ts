@@ -1,5 +1,4 @@
 import { log } from '../core/log.ts';
-import type { ModelSettings } from '../core/model-settings.ts';
 import { Refusal } from '../core/refusal.ts';
 import { clip, textOf } from '../core/text.ts';
 import { readOne, sortedEntries } from '../core/tree.ts';
@@ -15,11 +14,11 @@ import { openDraft, type RunDraft } from './draft.ts';
 import { checkDraft, type Verdict } from './ending-check.ts';
 import { guideFor } from './guide.ts';
 import { type Journal, openJournal, readCheckpoint } from './journal.ts';
+import { inOwnersTerms, type ModelDeps, readyModel } from './model-choice.ts';
 import { earlierEdits, endRun, type Outcome } from './runs.ts';
 import type { AgentOutcome, AgentTask, AgentTool } from './types.ts';
 
-export interface EditDeps extends ProjectDeps, Pick<CheckDeps, 'checker'> {
-  model?: ModelSettings;
+export interface EditDeps extends ProjectDeps, ModelDeps, Pick<CheckDeps, 'checker'> {
   /** Handed in from above, because the tools are the public operations. */
   toolsFor(project: Project, draft: Draft, signal: AbortSignal): AgentTool[];
 }
@@ -94,7 +93,8 @@ async function finish({ store }: EditDeps, { run, project, draft, verdict }: Att
 
 /** One attempt at a run, from its last checkpoint: the model works on a draft, which lands as one version or not at all. */
 export async function performRun(deps: EditDeps, run: Run, signal: AbortSignal): Promise<void> {
-  const { store, model } = deps;
+  const { store } = deps;
+  const model = await readyModel(deps);
   if (!model) throw noModel();
   const project = await store.db
     .selectFrom('projects')
@@ -113,5 +113,5 @@ export async function performRun(deps: EditDeps, run: Run, signal: AbortSignal):
     signal,
     resumeFrom: checkpoint?.state,
   }).finally(journal.flush);
-  await finish(deps, attempt, result);
+  await finish(deps, attempt, result.ok ? result : { ...result, reason: inOwnersTerms(model, result.reason) });
 }

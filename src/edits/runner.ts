@@ -4,6 +4,7 @@ import { asRefusal } from '../core/unexpected.ts';
 import type { ProjectKey } from '../projects/find.ts';
 import type { Run } from '../store/schema.ts';
 import { type Admission, admitEdit, type EditRequest } from './admit.ts';
+import { readyModel } from './model-choice.ts';
 import { type EditDeps, performRun } from './perform.ts';
 import { endRun, type Outcome } from './runs.ts';
 
@@ -47,8 +48,10 @@ export function createRunner(deps: EditDeps): Runner {
       .finally(() => {
         active.delete(run.id);
         events.emit(`run:${run.id}`);
+        events.emit('runs', run.projectId);
       });
     active.set(run.id, { controller, stopped });
+    events.emit('runs', run.projectId);
   }
 
   async function stop(runId: string): Promise<void> {
@@ -59,7 +62,7 @@ export function createRunner(deps: EditDeps): Runner {
 
   return {
     async start(key, request) {
-      const admission = await admitEdit(db, key, request, deps.model);
+      const admission = await admitEdit(db, key, request, await readyModel(deps));
       if (admission.as === 'new') launch(admission.run);
       return admission;
     },

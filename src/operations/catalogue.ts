@@ -11,6 +11,7 @@ import exportProject from './catalogue/export-project.ts';
 import getDiff from './catalogue/get-diff.ts';
 import getGuide from './catalogue/get-guide.ts';
 import getProject from './catalogue/get-project.ts';
+import getUploadLink from './catalogue/get-upload-link.ts';
 import { importProject, importVersion, listHashes } from './catalogue/imports.ts';
 import inspectApp from './catalogue/inspect-app.ts';
 import { createKey, listKeys, renameKey, revokeKey } from './catalogue/keys.ts';
@@ -52,6 +53,7 @@ export const operations = [
   readFile,
   searchFiles,
   changeFiles,
+  getUploadLink,
   inspectApp,
   listVersions,
   getDiff,
@@ -81,8 +83,8 @@ export const operations = [
   createPasswordLink,
   setTokenBudget,
   getModel,
+  getModelUsage,
+  testModel,
   saveModel,
   removeModel,
-  testModel,
-  getModelUsage,
 ];

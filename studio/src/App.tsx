@@ -12,7 +12,7 @@ import { Consent } from './pages/Consent.tsx';
 import { Connect } from './pages/connect/Connect.tsx';
 import { OneTimeLink } from './pages/OneTimeLink.tsx';
 import { People } from './pages/People.tsx';
-import { Project } from './pages/Project.tsx';
+import { Project } from './pages/project/Project.tsx';
 import { SignIn } from './pages/SignIn.tsx';
 
 /** A page that the server does not list would be lost on reload, so the compiler refuses it. */
@@ -35,9 +35,10 @@ export function App() {
         {page('/link', <OneTimeLink />)}
         <Route element={<SignedIn />}>
           {page('/consent', <Consent />)}
+          {page('/projects/:id', <Project />)}
+          {page('/projects/:id/:tab', <Project />)}
           <Route element={<Shell />}>
             {page('/', <Apps />)}
-            {page('/projects/:id', <Project />)}
             {page('/connect', <Connect />)}
             {page('/account', <Account />)}
             {page('/people', <People />)}

@@ -60,11 +60,13 @@ const samples = {
     args: () => ({ run_id: 'latest' }),
   },
   list_edits: { before: (project) => project.call('edit_project', { instruction: readyEdit() }) },
+  get_model: {},
   get_guide: { args: () => ({ topic: 'design' }) },
   list_files: { args: () => ({ version: 1, offset: 1 }) },
   read_file: { args: () => ({ path: 'src/App.tsx' }) },
   search_files: { args: () => ({ query: 'export default' }) },
   change_files: { args: () => ({ changes: [{ path: 'src/App.tsx', content: 'export default <' }] }) },
+  get_upload_link: { args: () => ({ path: 'public/logo.png' }) },
   inspect_app: { args: () => ({ device: 'phone' }) },
   list_versions: { before: (project) => project.write(note) },
   get_diff: { before: (project) => project.write(note), args: () => ({ from: 1, to: 2 }) },
@@ -101,6 +103,13 @@ const sessionSamples = {
   list_connections: (person) => newConnection(person).then(() => ({})),
   disconnect_assistant: newConnection,
   list_people: () => ({}),
+  get_model_usage: () => ({}),
+  test_model: () => server.restart().then(() => ({})),
+  save_model: () =>
+    server
+      .restart({ SETHERION_MODEL: '' })
+      .then(() => ({ provider: 'openai-compatible', models: ['a'], url: server.model.url })),
+  remove_model: () => server.restart({ SETHERION_MODEL: '' }).then(() => ({})),
   invite_person: () => ({ email: 'invited@example.com' }),
   set_token_budget: async () => ({ person_id: (await signUpPerson(server)).id, daily_tokens: 5000 }),
   create_password_link: async () => ({ person_id: (await signUpPerson(server)).id }),

@@ -14,7 +14,7 @@ export interface ModelRequest {
   settings: ModelSettings;
   system: string;
   messages: ModelMessage[];
-  task: AgentTask;
+  task: Pick<AgentTask, 'projectId' | 'tools' | 'report' | 'spend'>;
   /** Counted from 1. */
   step: number;
   limits: Limits;

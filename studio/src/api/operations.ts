@@ -12,7 +12,8 @@ export type Output<N extends Name> = Extract<Declared, { name: N }>['output'];
 declare const OPERATION_ROUTES: Record<Name, { method: Method; path: string }>;
 const routes = OPERATION_ROUTES;
 
-function call<N extends Name>(name: N, input: Input<N>): Promise<Output<N>> {
+/** `file` is the body, for an operation that takes one. */
+export function call<N extends Name>(name: N, input: Input<N>, file?: Blob): Promise<Output<N>> {
   const { method, path } = routes[name];
   const given = new Map(Object.entries(input).filter(([, value]) => value !== undefined));
   const address = `/api/v1${path}`.replace(/\{(\w+)\}/g, (_, argument) => {
@@ -20,8 +21,12 @@ function call<N extends Name>(name: N, input: Input<N>): Promise<Output<N>> {
     given.delete(argument);
     return encodeURIComponent(String(value));
   });
-  if (method === 'POST' || method === 'PATCH') return request(method, address, Object.fromEntries(given));
-  return request(method, `${address}?${new URLSearchParams([...given].map(([key, value]) => [key, String(value)]))}`);
+  if (!file && (method === 'POST' || method === 'PATCH')) return request(method, address, Object.fromEntries(given));
+  return request(
+    method,
+    `${address}?${new URLSearchParams([...given].map(([key, value]) => [key, String(value)]))}`,
+    file,
+  );
 }
 
 export function useRead<N extends Name>(name: N, input: Input<N>) {

@@ -11,11 +11,11 @@ export class ApiError extends Error {
 }
 
 export async function request<Result>(method: string, address: string, body?: object): Promise<Result> {
-  const result = await fetch(address, {
-    method,
-    headers: body && { 'content-type': 'application/json' },
-    body: body && JSON.stringify(body),
-  })
+  const sent =
+    body instanceof Blob
+      ? { body }
+      : body && { headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
+  const result = await fetch(address, { method, ...sent })
     .then((response) => response.json())
     .catch(() => {
       throw new ApiError('unreachable', 'Setherion did not answer: check your connection, then try again.');
