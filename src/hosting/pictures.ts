@@ -31,6 +31,7 @@ export async function saveThumbnail(store: Store, projectId: string, version: nu
     )
     .execute();
   knownLinks.delete(projectId);
+  store.events.emit('project', projectId);
 }
 
 /** The same projects, with `thumbnailUrl` on each that has a picture. */

@@ -8,12 +8,15 @@ import { Shell } from './layouts/Shell.tsx';
 import { SignedIn } from './layouts/SignedIn.tsx';
 import { Apps } from './pages/Apps.tsx';
 import { Account } from './pages/account/Account.tsx';
+import { Trash } from './pages/apps/Trash.tsx';
 import { Consent } from './pages/Consent.tsx';
 import { Connect } from './pages/connect/Connect.tsx';
+import { Model } from './pages/Model.tsx';
 import { OneTimeLink } from './pages/OneTimeLink.tsx';
 import { People } from './pages/People.tsx';
 import { Project } from './pages/project/Project.tsx';
 import { SignIn } from './pages/SignIn.tsx';
+import { Upload } from './pages/Upload.tsx';
 
 /** A page that the server does not list would be lost on reload, so the compiler refuses it. */
 const page = (path: StudioPage, element: RouteProps['element']) => <Route path={path} element={element} />;
@@ -33,12 +36,15 @@ export function App() {
       <Routes>
         {page('/sign-in', <SignIn />)}
         {page('/link', <OneTimeLink />)}
+        {page('/upload', <Upload />)}
         <Route element={<SignedIn />}>
           {page('/consent', <Consent />)}
           {page('/projects/:id', <Project />)}
           {page('/projects/:id/:tab', <Project />)}
           <Route element={<Shell />}>
             {page('/', <Apps />)}
+            {page('/trash', <Trash />)}
+            {page('/model', <Model />)}
             {page('/connect', <Connect />)}
             {page('/account', <Account />)}
             {page('/people', <People />)}

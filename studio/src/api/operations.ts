@@ -29,8 +29,12 @@ export function call<N extends Name>(name: N, input: Input<N>, file?: Blob): Pro
   );
 }
 
+export function readOptions<N extends Name>(name: N, input: Input<N>) {
+  return { queryKey: ['operation', name, input], queryFn: () => call(name, input) };
+}
+
 export function useRead<N extends Name>(name: N, input: Input<N>) {
-  return useQuery({ queryKey: ['operation', name, input], queryFn: () => call(name, input) });
+  return useQuery(readOptions(name, input));
 }
 
 /** It is done once everything on the page has been read again. */

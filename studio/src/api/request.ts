@@ -10,12 +10,17 @@ export class ApiError extends Error {
   }
 }
 
-export async function request<Result>(method: string, address: string, body?: object): Promise<Result> {
+export async function request<Result>(
+  method: string,
+  address: string,
+  body?: object,
+  headers?: Record<string, string>,
+): Promise<Result> {
   const sent =
     body instanceof Blob
       ? { body }
-      : body && { headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
-  const result = await fetch(address, { method, ...sent })
+      : body && { headers: { 'content-type': 'application/json', ...headers }, body: JSON.stringify(body) };
+  const result = await fetch(address, { method, headers, ...sent })
     .then((response) => response.json())
     .catch(() => {
       throw new ApiError('unreachable', 'Setherion did not answer: check your connection, then try again.');

@@ -1,5 +1,5 @@
 import type { UseMutationResult } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, type RefObject, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import {
   Dialog,
@@ -15,7 +15,9 @@ import { CopyLine } from './CopyLine.tsx';
 import { Form, Submit, type Values } from './Form.tsx';
 
 interface Props<Input, Output> {
-  trigger: ReactNode;
+  trigger?: ReactNode;
+  /** In place of `trigger`, for a menu's item, which is gone once it is chosen. Focus goes back to `opener`. */
+  menu?: { open: boolean; close(): void; opener: RefObject<HTMLElement | null> };
   title: string;
   description: ReactNode;
   confirm: string;
@@ -29,8 +31,10 @@ interface Props<Input, Output> {
 
 /** Asks before one write. */
 export function ActionDialog<Input, Output>(props: Props<Input, Output>) {
-  const { trigger, confirm, destructive, action, input, reveal, children } = props;
-  const [open, setOpen] = useState(false);
+  const { trigger, menu, confirm, destructive, action, input, reveal, children } = props;
+  const [triggered, setTriggered] = useState(false);
+  const open = menu?.open ?? triggered;
+  const setOpen = (next: boolean) => (menu && !next ? menu.close() : setTriggered(next));
   const secret = action.data && reveal?.(action.data);
   const { title, description } = secret ?? props;
 
@@ -50,8 +54,12 @@ export function ActionDialog<Input, Output>(props: Props<Input, Output>) {
 
   return (
     <Dialog open={open} onOpenChange={onOpenChange}>
-      <DialogTrigger asChild>{trigger}</DialogTrigger>
-      <DialogContent className="grid-cols-1" onInteractOutside={(event) => secret && event.preventDefault()}>
+      {trigger && <DialogTrigger asChild>{trigger}</DialogTrigger>}
+      <DialogContent
+        className="grid-cols-1"
+        onCloseAutoFocus={() => menu?.opener.current?.focus()}
+        onInteractOutside={(event) => secret && event.preventDefault()}
+      >
         <DialogHeader className="wrap-anywhere">
           <DialogTitle>{title}</DialogTitle>
           <DialogDescription>{description}</DialogDescription>
