@@ -13,6 +13,7 @@ import { createMcpEndpoint } from '../mcp/endpoint.ts';
 import { createOAuthRoutes } from '../oauth/routes.ts';
 import type { Services } from '../operations/operation.ts';
 import { download } from '../rest/download.ts';
+import { createReference } from '../rest/reference/serve.ts';
 import { createRestRoutes } from '../rest/routes.ts';
 import { createSessionRoutes } from '../rest/session.ts';
 import { createStudioRoutes } from './studio.ts';
@@ -31,11 +32,13 @@ function platformRoutes(services: Services, settings: Settings, labelOfHost: Lab
   const { url } = services.addresses;
   const rateLimit = createRateLimit(settings.rateLimit);
   const mcp = createMcpEndpoint({ services, rateLimit, settings });
+  const reference = createReference(services.addresses);
   const ask = createTlsAsk(services.store, labelOfHost);
 
   return new Hono<NodeEnv>({ strict: false })
     .get('/healthz', () => jsonResponse('{"ok":true}'))
     .all('/api/mcp', (http) => mcp(http.req.raw, http.env.incoming))
+    .all('/api/v1/docs', (http) => reference(http.req.raw))
     .route('/api/v1', createRestRoutes(services, rateLimit))
     .get(`${linksPath}/:token`, (http) => download(services, http.req.param('token')))
     .get('/api/tls/ask', (http) => ask(http.req.query('domain')))
