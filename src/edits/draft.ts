@@ -20,6 +20,8 @@ export interface SavedDraft {
 export interface RunDraft extends Draft {
   /** The same problems with no `.env` value in them, for the model to read. */
   blank(problems: Problem[]): Problem[];
+  /** The same for any text. */
+  hide(text: string): string;
   changedFiles(): string[];
   revision(): Revision;
   /** What was put right with no model call. */
@@ -54,6 +56,7 @@ export async function openDraft(
 
   return {
     blank,
+    hide,
     changedFiles,
     revision: () => revision,
     fixes: () => fixes,

@@ -2,7 +2,8 @@ import type { Run } from '../store/schema.ts';
 import type { Store } from '../store/store.ts';
 import { readRun } from './runs.ts';
 
-const quietMilliseconds = 10_000;
+/** How often a stream with nothing to tell shows that it is alive. */
+export const heartbeatMilliseconds = 10_000;
 
 export type Followed = { number: number; type: string; data: string } | { done: Run } | 'quiet';
 
@@ -40,7 +41,7 @@ export async function* followRun(
       }
       if (run.status === 'done') return yield { done: run };
       if (isLastLook) return;
-      const timer = setTimeout(woken.resolve, quietMilliseconds, false);
+      const timer = setTimeout(woken.resolve, heartbeatMilliseconds, false);
       const news = await woken.promise;
       clearTimeout(timer);
       if (!news) yield 'quiet';

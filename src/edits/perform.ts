@@ -7,16 +7,19 @@ import type { CheckDeps } from '../hosting/inspect.ts';
 import type { ProjectDeps } from '../projects/deps.ts';
 import type { Draft } from '../projects/draft.ts';
 import { saveVersion } from '../projects/save.ts';
+import { filesOf } from '../projects/versions.ts';
 import type { Project, Run } from '../store/schema.ts';
 import { noModel } from './admit.ts';
 import { budgetRefusal, spendTokens } from './budget.ts';
 import { openDraft, type RunDraft } from './draft.ts';
+import { sourcesOf } from './element-sources.ts';
 import { checkDraft, type Verdict } from './ending-check.ts';
 import { guideFor } from './guide.ts';
 import { type Journal, openJournal, readCheckpoint } from './journal.ts';
 import { inOwnersTerms, type ModelDeps, readyModel } from './model-choice.ts';
-import { earlierEdits, endRun, type Outcome } from './runs.ts';
-import type { AgentOutcome, AgentTask, AgentTool } from './types.ts';
+import { assetChanges, loadPictures } from './pictures.ts';
+import { earlierEdits, elementOf, endRun, type Outcome } from './runs.ts';
+import type { AgentOutcome, AgentPicture, AgentTask, AgentTool } from './types.ts';
 
 export interface EditDeps extends ProjectDeps, ModelDeps, Pick<CheckDeps, 'checker'> {
   /** Handed in from above, because the tools are the public operations. */
@@ -28,15 +31,33 @@ interface Attempt {
   project: Project;
   draft: RunDraft;
   journal: Journal;
+  pictures: AgentPicture[];
   /** Of the draft as it was when the model last ended its turn. None while it is the same as the project. */
   verdict?: Verdict;
 }
 
+async function pointedAt({ run, draft }: Attempt): Promise<AgentTask['element']> {
+  const element = elementOf(run);
+  if (!element) return undefined;
+  const { tag, text, selector, classes, path } = element;
+  // A page may show a value from `.env`.
+  const shown = {
+    tag,
+    text: draft.hide(text),
+    selector: draft.hide(selector),
+    classes: draft.hide(classes),
+    path: draft.hide(path),
+  };
+  return { ...shown, sources: await sourcesOf(element, await draft.files()) };
+}
+
 async function taskOf(deps: EditDeps, attempt: Attempt, signal: AbortSignal): Promise<AgentTask> {
-  const { run, project, draft, journal } = attempt;
+  const { run, project, draft, journal, pictures } = attempt;
   const { db } = deps.store;
   return {
     instruction: run.prompt,
+    pictures,
+    element: await pointedAt(attempt),
     projectId: project.id,
     projectName: project.name,
     knowledge: project.knowledge,
@@ -49,7 +70,7 @@ async function taskOf(deps: EditDeps, attempt: Attempt, signal: AbortSignal): Pr
       return ref && textOf(await readOne(files.read, ref.hash));
     },
     tools: deps.toolsFor(project, draft, signal),
-    changedFiles: draft.changedFiles,
+    changedFiles: () => draft.changedFiles().filter((changed) => !pictures.some(({ path }) => path === changed)),
     async verify() {
       attempt.verdict = draft.changedFiles().length > 0 ? await checkDraft(deps, project.id, draft, signal) : undefined;
       if (!attempt.verdict) return [];
@@ -104,7 +125,10 @@ export async function performRun(deps: EditDeps, run: Run, signal: AbortSignal):
   const checkpoint = await readCheckpoint(store.db, run.id);
   const journal = openJournal(store, run);
   const draft = await openDraft(deps, project, checkpoint?.draft, (paths) => journal.report({ type: 'files', paths }));
-  const attempt: Attempt = { run, project, draft, journal };
+  const pictures = await loadPictures(store, run.id, (await filesOf(store, project)).tree);
+  const assets = assetChanges(pictures);
+  if (!checkpoint && assets.length > 0) await draft.change(assets);
+  const attempt: Attempt = { run, project, draft, journal, pictures };
 
   // The model SDK is large, and many installations never call it.
   const { runAgent } = await import('./agent/agent.ts');

@@ -43,8 +43,22 @@ export interface PointedElement {
   path: string;
 }
 
+export interface AgentPicture {
+  name: string;
+  mediaType: string;
+  size?: { width: number; height: number };
+  base64: string;
+  /** Whether its kind and size let a model look at it. */
+  isVisible: boolean;
+  /** Where it is in the draft, if it is an asset. */
+  path?: string;
+}
+
 export interface AgentTask {
   instruction: string;
+  pictures?: AgentPicture[];
+  /** What the instruction is about, with the places where it is most likely written. */
+  element?: PointedElement & { sources: { path: string; line: number }[] };
   projectId: string;
   projectName: string;
   /** The project's standing notes. */
@@ -60,6 +74,7 @@ export interface AgentTask {
   tools: AgentTool[];
   /** What keeps the draft from landing. Empty when it works, or when nothing was changed. */
   verify(): Promise<Problem[]>;
+  /** Those that the model changed. */
   changedFiles(): string[];
   report(event: RunEvent): void;
   /** The sentence to end with, if the account may ask a model for nothing more. */

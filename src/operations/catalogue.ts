@@ -10,6 +10,7 @@ import editStatus from './catalogue/edit-status.ts';
 import exportProject from './catalogue/export-project.ts';
 import getDiff from './catalogue/get-diff.ts';
 import getGuide from './catalogue/get-guide.ts';
+import getPhoneApp from './catalogue/get-phone-app.ts';
 import getProject from './catalogue/get-project.ts';
 import getUploadLink from './catalogue/get-upload-link.ts';
 import { importProject, importVersion, listHashes } from './catalogue/imports.ts';
@@ -61,6 +62,7 @@ export const operations = [
   previewAccess,
   publishProject,
   unpublishProject,
+  getPhoneApp,
   verifyDomain,
   exportProject,
   importProject,

@@ -35,7 +35,7 @@ export function listTrash({ db }: Store, userId: string) {
 }
 
 /** The project comes back unpublished: going live again is its owner's decision. */
-export async function takeFromTrash({ db }: Store, { id, userId }: ProjectKey): Promise<Project> {
+export async function takeFromTrash({ db, events }: Store, { id, userId }: ProjectKey): Promise<Project> {
   const restore = db
     .updateTable('projects')
     .set({ deletedAt: null, updatedAt: Date.now() })
@@ -44,6 +44,11 @@ export async function takeFromTrash({ db }: Store, { id, userId }: ProjectKey): 
     .where('deletedAt', '>', Date.now() - trashMilliseconds)
     .returningAll();
   const project = isId(id) ? await restore.executeTakeFirst() : undefined;
-  if (project) return project;
-  throw new Refusal('not_found', `The project ${quote(id)} was not found in the trash: list the trash to see what is.`);
+  if (!project)
+    throw new Refusal(
+      'not_found',
+      `The project ${quote(id)} was not found in the trash: list the trash to see what is.`,
+    );
+  events.emit('project', id);
+  return project;
 }

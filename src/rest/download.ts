@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
 import type { Target } from '../core/links.ts';
+import { nativeKit } from '../hosting/phone/native-kit.ts';
+import { qrCode } from '../hosting/phone/qr-code.ts';
 import { readLinked } from '../hosting/pictures.ts';
 import { contentTypeOf } from '../hosting/site.ts';
 import type { Services } from '../operations/operation.ts';
@@ -10,7 +12,9 @@ import { writeZip } from '../transfer/zip.ts';
 async function contentOf(services: Services, target: Target) {
   const { store } = services;
   if ('hash' in target) return (await readLinked(store, target)) as Uint8Array<ArrayBuffer>;
+  if ('qrCode' in target) return qrCode(target.qrCode);
   const project = await findProject(store.db, target.project);
+  if ('kitVersion' in target) return writeZip(nativeKit(services, project, target.kitVersion));
   if ('version' in target) return writeZip(exportFiles(services, project, target.version, target.withData));
   const { exportCsv } = await import('../transfer/csv/export.ts');
   return ReadableStream.from(await exportCsv(store, project, target.stage, target.collection));
@@ -20,7 +24,7 @@ async function contentOf(services: Services, target: Target) {
 export async function download(services: Services, token: string): Promise<Response> {
   const target = services.links.open(token);
   const { name } = target;
-  const picture = 'hash' in target && target.picture;
+  const picture = 'qrCode' in target || ('hash' in target && target.picture);
   const body = await contentOf(services, target);
   const fileName = encodeURIComponent(posix.basename(name)).replace(
     /['()*]/g,
@@ -28,7 +32,9 @@ export async function download(services: Services, token: string): Promise<Respo
   );
   return new Response(body, {
     headers: {
-      'content-type': contentTypeOf(name).replace(/^text\/.*|.*xml$/, 'application/octet-stream'),
+      'content-type':
+        ('hash' in target && target.mediaType) ||
+        contentTypeOf(name).replace(/^text\/.*|.*xml$/, 'application/octet-stream'),
       'content-disposition': `${picture ? 'inline' : 'attachment'}; filename*=UTF-8''${fileName}`,
       'content-security-policy': "sandbox; default-src 'none'",
       'x-content-type-options': 'nosniff',

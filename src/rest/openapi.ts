@@ -5,6 +5,7 @@ import { productVersion } from '../core/package-root.ts';
 import { refusalStatus } from '../core/refusal.ts';
 import { operations } from '../operations/catalogue.ts';
 import { inputSchemaOf, jsonSchemaOf, type Operation } from '../operations/operation.ts';
+import { otherEntries } from './other-entries.ts';
 
 export const takesBody = ({ method, takesFile }: Operation) => !takesFile && (method === 'POST' || method === 'PATCH');
 
@@ -72,11 +73,12 @@ export function openApiDocument(addresses: Addresses) {
     info: { title: 'Setherion', version: productVersion, license: { name: 'MIT', identifier: 'MIT' } },
     servers: [{ url: `${addresses.url}/api/v1` }],
     security: [{ apiKey: [] }, { session: [] }],
-    paths,
+    paths: { ...paths, ...otherEntries },
     components: {
       schemas: { Refusal: jsonSchemaOf(refusal) },
       securitySchemes: {
         apiKey: { type: 'http', scheme: 'bearer', description: 'An API key, which starts sth_.' },
+        uploadLink: { type: 'http', scheme: 'bearer', description: 'What follows the # in an uploadUrl.' },
         session: {
           type: 'apiKey',
           in: 'cookie',

@@ -9,8 +9,11 @@ import { Refusal } from '../core/refusal.ts';
 import { quote } from '../core/text.ts';
 import { operations } from '../operations/catalogue.ts';
 import type { Operation, Services } from '../operations/operation.ts';
+import { describeUpload, uploadPicture } from '../transfer/picture-upload.ts';
+import type { Follower } from './event-stream.ts';
 import { openApiDocument, takesBody } from './openapi.ts';
-import { runEvents, withRunEvents } from './run-events.ts';
+import { projectEvents } from './project-events.ts';
+import { runEvents } from './run-events.ts';
 
 type Env = { Bindings: HttpBindings };
 
@@ -19,7 +22,7 @@ export function createRestRoutes(services: Services, rateLimit: RateLimit): Hono
   const routes = new Hono<Env>();
   let document: string | undefined;
   routes.get('/openapi.json', () => {
-    document ??= JSON.stringify(withRunEvents(openApiDocument(services.addresses)));
+    document ??= JSON.stringify(openApiDocument(services.addresses));
     return jsonResponse(document);
   });
   routes.all('/openapi.json', () => wrongMethod('GET'));
@@ -52,11 +55,29 @@ export function createRestRoutes(services: Services, rateLimit: RateLimit): Hono
     return jsonResponse(JSON.stringify(result), operation.answersWithRun && result.status === 'running' ? 202 : 200);
   }
 
-  routes.all('/projects/:project_id/edits/:run_id/events', async (http) => {
+  async function follow(http: HonoContext<Env>, open: (follower: Follower) => Promise<Response>): Promise<Response> {
     if (!['GET', 'HEAD'].includes(http.req.method)) return wrongMethod('GET');
     const caller = await authenticate(http);
     await rateLimit(caller.userId);
-    return runEvents(services, caller, http.req.param(), http.req.raw);
+    return open({ caller, request: http.req.raw, authenticate: () => authenticate(http) });
+  }
+
+  routes.all('/events', (http) => follow(http, (follower) => projectEvents(services.store, follower)));
+  routes.all('/projects/:project_id/events', (http) =>
+    follow(http, (follower) => projectEvents(services.store, follower, http.req.param('project_id'))),
+  );
+  routes.all('/projects/:project_id/edits/:run_id/events', (http) =>
+    follow(http, (follower) => runEvents(services, follower, http.req.param())),
+  );
+
+  routes.all('/upload', async ({ req: { method }, env: { incoming } }) => {
+    if (!['GET', 'HEAD', 'POST'].includes(method)) return wrongMethod('GET, POST');
+    const target = services.links.openUpload(bearerOf(incoming) ?? '');
+    await rateLimit(target.project.userId);
+    const result = await (method === 'POST'
+      ? uploadPicture(services, target, incoming)
+      : describeUpload(services, target));
+    return jsonResponse(JSON.stringify({ ok: true, ...result }));
   });
 
   for (const [path, sharing] of Map.groupBy(operations, ({ path }) => path.replace(/\{(\w+)\}/g, ':$1'))) {

@@ -18,6 +18,8 @@ type StoreEvents = {
   project: [projectId: string];
   /** A custom domain was claimed, proved or given up. */
   domains: [];
+  /** One of a project's runs has started or ended. */
+  runs: [projectId: string];
   records: [change: RecordsChanged];
   /** An app's user has lost a token or changed role, so their open streams are checked again. */
   appUser: [userId: string];

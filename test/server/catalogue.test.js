@@ -75,6 +75,7 @@ const samples = {
   publish_project: {},
   unpublish_project: { before: (project) => project.call('publish_project') },
   verify_domain: { before: (project) => project.call('update_project', { domain: 'walk.example' }) },
+  get_phone_app: { before: (project) => project.call('publish_project'), args: () => ({ way: 'native' }) },
   export_project: { before: addNotes, args: () => ({ version: 2, include_data: true }) },
   import_project: { args: () => ({ name: 'Walk' }) },
   import_version: { args: () => ({ base_version: 1, message: 'From a zip' }) },

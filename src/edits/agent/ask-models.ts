@@ -21,7 +21,7 @@ export async function askModels(
   request: ModelRequest,
   current: string,
   canShorten: boolean,
-): Promise<Reply | { reason: string } | 'too-long'> {
+): Promise<Reply | { reason: string } | 'too-long' | 'no-pictures'> {
   const causes: string[] = [];
   const advice = new Set<string>();
   const { models } = request.settings;
@@ -30,6 +30,8 @@ export async function askModels(
     const answer = await callWithRetries(request, model);
     if (!('fault' in answer)) return answer;
     if (answer.fault.tooLong && canShorten) return 'too-long';
+    // An asset is of use unseen, since the model is told its address.
+    if (answer.fault.refusedPictures && request.pictures?.every(({ path }) => path)) return 'no-pictures';
     causes.push(`The model ${model} ${answer.fault.cause}.`);
     advice.add(answer.fault.advice);
   }

@@ -1,8 +1,9 @@
 import { type AssistantModelMessage, type FinishReason, jsonSchema, type ModelMessage, streamText } from 'ai';
 import type { ModelSettings } from '../../core/model-settings.ts';
-import type { AgentTask, Usage } from '../types.ts';
+import type { AgentPicture, AgentTask, Usage } from '../types.ts';
 import { brokenOff, type Fault, faultOf, stalled } from './faults.ts';
 import type { Limits } from './limits.ts';
+import { tokensOfPicture, withPictures } from './pictures.ts';
 import { connect } from './providers.ts';
 import type { ToolCall } from './tools.ts';
 import { sizeOf } from './trim.ts';
@@ -14,6 +15,8 @@ export interface ModelRequest {
   settings: ModelSettings;
   system: string;
   messages: ModelMessage[];
+  /** Those to show with the first message. */
+  pictures?: AgentPicture[];
   task: Pick<AgentTask, 'projectId' | 'tools' | 'report' | 'spend'>;
   /** Counted from 1. */
   step: number;
@@ -65,11 +68,11 @@ const roughTokens = (characters: number) => Math.ceil(characters / 4);
  * of the model's is a fault in the result.
  */
 export async function callModel(request: ModelRequest, model: string): Promise<Reply | { fault: Fault }> {
-  const { settings, signal, task, system, messages } = request;
+  const { settings, signal, task, system, messages, pictures = [] } = request;
   const connection = await connect(settings, model, task.projectId);
   signal.throwIfAborted();
   task.report({ type: 'step', step: request.step, model });
-  const sent = sizeOf([system, task.tools, messages]);
+  const sent = roughTokens(sizeOf([system, task.tools, messages])) + pictures.length * tokensOfPicture;
   let received = 0;
   let counted: number | undefined;
   const attempt = new AbortController();
@@ -78,7 +81,9 @@ export async function callModel(request: ModelRequest, model: string): Promise<R
     const result = streamText({
       ...connection,
       instructions: cached({ role: 'system', content: system }),
-      messages: messages.map((message, index) => (index === messages.length - 1 ? cached(message) : message)),
+      messages: withPictures(messages, pictures).map((message, index) =>
+        index === messages.length - 1 ? cached(message) : message,
+      ),
       tools: Object.fromEntries(
         task.tools.map(({ name, description, inputSchema }) => [
           name,
@@ -100,7 +105,7 @@ export async function callModel(request: ModelRequest, model: string): Promise<R
       if (part.type === 'tool-input-delta') received += part.delta.length;
     }
     const { text, toolCalls, finishReason, rawFinishReason, usage, response } = await result.finalStep;
-    const inputTokens = usage.inputTokens || roughTokens(sent);
+    const inputTokens = usage.inputTokens || sent;
     const outputTokens = usage.outputTokens || roughTokens(received);
     counted = inputTokens + outputTokens;
     const verdict = verdictOf(finishReason, rawFinishReason);
@@ -119,10 +124,10 @@ export async function callModel(request: ModelRequest, model: string): Promise<R
     };
   } catch (error) {
     signal.throwIfAborted();
-    return { fault: attempt.signal.aborted ? stalled : faultOf(error, settings.key) };
+    return { fault: attempt.signal.aborted ? stalled : faultOf(error, settings.key, pictures.length > 0) };
   } finally {
     clearTimeout(silence);
     attempt.abort();
-    if (counted || received > 0 || signal.aborted) await task.spend(counted ?? roughTokens(sent + received));
+    if (counted || received > 0 || signal.aborted) await task.spend(counted ?? sent + roughTokens(received));
   }
 }

@@ -10,6 +10,7 @@ export interface Fault {
   retryAfterMs?: number;
   /** The conversation does not fit the model's context. */
   tooLong?: true;
+  refusedPictures?: true;
 }
 
 const tryLater = 'Try again later, or add another model to SETHERION_MODEL.';
@@ -21,6 +22,9 @@ export const brokenOff: Fault = { cause: 'broke off its answer', advice: checkAd
 /** No status or code for this is shared among providers and local servers, so their wording is all there is. */
 const tooLong =
   /context[ _](length|window|size|limit)|(prompt|input) (is )?too long|maximum (prompt length|model length)|token count.{0,40}exceeds|tokens.{0,60}must be <=/i;
+
+/** The same goes for a model that reads only text. Some of their servers just fail to parse a message in parts. */
+const noPictures = /image|vision|multi-?modal|content.{0,20}(must be|expected|should be).{0,12}string/i;
 
 function adviceFor(status: number, message: string): string {
   // Google answers a wrong key with 400.
@@ -43,7 +47,7 @@ function quote(message: string, key: string | undefined): string {
   return `"${clip(hidden.replace(/\s+/g, ' ').trim(), 300)}"`;
 }
 
-export function faultOf(error: unknown, key: string | undefined): Fault {
+export function faultOf(error: unknown, key: string | undefined, sentPictures = false): Fault {
   const isHttp = APICallError.isInstance(error);
   if (!isHttp && !StreamProviderError.isInstance(error)) {
     // What fetch throws, before it connects, at a key or address that HTTP cannot carry. Its message may hold either.
@@ -56,6 +60,12 @@ export function faultOf(error: unknown, key: string | undefined): Fault {
   if (status === 413 || (status !== 429 && tooLong.test(`${message} ${isHttp ? error.responseBody : ''}`))) {
     const advice = 'Give the model a larger context, or change SETHERION_MODEL.';
     return { cause: `has too small a context for this edit (${said})`, advice, retryable: false, tooLong: true };
+  }
+  // An error that repeats the model's id, such as llama3.2-vision, says nothing about pictures.
+  const wording = message.replace(/[\w.:/]+-vision\S*/gi, '');
+  if (sentPictures && [400, 404, 415, 422, 500].includes(status ?? 400) && noPictures.test(wording)) {
+    const advice = 'Send the instruction without them, or choose a model that can look at pictures.';
+    return { cause: `does not take the attached pictures (${said})`, advice, retryable: false, refusedPictures: true };
   }
   if (status === undefined) {
     return isHttp

@@ -27,15 +27,19 @@ function pathScore(path: string, instruction: string, wanted: Set<string>): numb
 }
 
 /** The project's files, those whose paths best fit the instruction first. */
-export function rankFiles({ files, instruction, earlierEdits }: AgentTask) {
+export function rankFiles({ files, instruction, earlierEdits, element }: AgentTask) {
   // "Make it bigger" names no file, and means what was changed last.
   const [last, ...before] = earlierEdits
     .map(({ changedFiles }) => new Set(changedFiles))
     .filter(({ size }) => size > 0);
   const recency = (path: string) => (last?.has(path) ? 2.5 : Number(before.some((paths) => paths.has(path))));
+  const pointed = new Map(element?.sources.map(({ path }, rank) => [path, 40 / (rank + 1)]));
   const wanted = wordsOf(instruction);
   return files
-    .map((file) => ({ ...file, score: pathScore(file.path, instruction, wanted) + recency(file.path) }))
+    .map((file) => ({
+      ...file,
+      score: pathScore(file.path, instruction, wanted) + recency(file.path) + (pointed.get(file.path) ?? 0),
+    }))
     .sort((a, b) => b.score - a.score);
 }
 

@@ -1,5 +1,5 @@
 import { describeProblem, type Problem } from '../../core/problem.ts';
-import { clip } from '../../core/text.ts';
+import { clip, quote } from '../../core/text.ts';
 import type { AgentTask } from '../types.ts';
 import type { Flaw } from './call-model.ts';
 import { likelyFiles, rankFiles } from './likely-files.ts';
@@ -53,6 +53,22 @@ function fileList(task: AgentTask, room: number): string {
   return [...listed.map(({ path }) => path).sort(), ...rest].join('\n');
 }
 
+function assets({ pictures = [] }: AgentTask): string {
+  const lines = pictures.flatMap(({ name, path, size }) => {
+    if (!path) return [];
+    return `- ${quote(name)} is ${path}, at the address ${path.slice('public'.length)}${size ? ` (${size.width}x${size.height})` : ''}`;
+  });
+  return lines.length > 0 ? `Attached pictures that are already in the app, for you to use:\n${lines.join('\n')}` : '';
+}
+
+function pointedAt({ element }: AgentTask): string {
+  if (!element) return '';
+  const { sources, ...fields } = element;
+  const described = JSON.stringify(fields, (_, value) => (typeof value === 'string' ? clip(value, 300) : value));
+  const places = sources.map(({ path, line }) => `${path}:${line}`).join(', ');
+  return `The instruction is about this element, which the person clicked on the page at "path":\n${described}\n${places ? `It is likely written at ${places}.` : 'Find it with search_files.'}`;
+}
+
 /** `room` is the characters to share among what the model can do without, or fetch for itself. */
 export async function firstMessage(task: AgentTask, room = Infinity): Promise<string> {
   const shown = await likelyFiles(task, room * 0.6);
@@ -62,6 +78,8 @@ export async function firstMessage(task: AgentTask, room = Infinity): Promise<st
     `Files:\n${fileList(task, room * 0.25)}`,
     ...shown.map(({ path, text }) => `<file path=${JSON.stringify(path)}>\n${text}\n</file>`),
     history(task, room * 0.15),
+    assets(task),
+    pointedAt(task),
     `Instruction:\n${task.instruction}`,
   ];
   return sections.filter(Boolean).join('\n\n');

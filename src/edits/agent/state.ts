@@ -10,6 +10,8 @@ export interface AgentState {
   unusableReplies: number;
   /** Whether the model was told that code in a reply changes nothing. */
   reminded?: true;
+  /** Whether the model refused pictures that the edit can do without. */
+  blind?: true;
   /** The model's last answer, until it has been acted on. */
   answer?: { text: string; calls: ToolCall[] };
   /** The characters of conversation that the model takes, once it has refused more. */

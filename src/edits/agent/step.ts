@@ -67,7 +67,7 @@ async function endTurn(state: AgentState, text: string, { task, limits }: StepCo
   return undefined;
 }
 
-/** Asks with a shorter conversation each time that the model finds it too long. */
+/** Asks with a shorter conversation each time that the model finds it too long, and without assets that it will not look at. */
 async function askWithinContext(state: AgentState, context: StepContext): Promise<Reply | { reason: string }> {
   const { task, limits } = context;
   for (;;) {
@@ -75,10 +75,12 @@ async function askWithinContext(state: AgentState, context: StepContext): Promis
     // Well under the room, since each trim costs the provider's cache of the conversation.
     if (sizeOf(state.messages) > room) state.messages = await trimmed(state.messages, task, room * 0.75);
     const system = systemPrompt(room < roomForGuide ? '' : task.guide);
-    const request = { ...context, system, messages: state.messages, step: state.usage.modelCalls + 1 };
+    const pictures = state.blind ? [] : task.pictures?.filter(({ isVisible }) => isVisible);
+    const request = { ...context, system, pictures, messages: state.messages, step: state.usage.modelCalls + 1 };
     const reply = await askModels(request, state.usage.model, room > leastRoom);
-    if (reply !== 'too-long') return reply;
-    state.room = Math.max(leastRoom, Math.floor(Math.min(room, sizeOf(state.messages)) * 0.7));
+    if (typeof reply === 'object') return reply;
+    if (reply === 'no-pictures') state.blind = true;
+    else state.room = Math.max(leastRoom, Math.floor(Math.min(room, sizeOf(state.messages)) * 0.7));
   }
 }
 

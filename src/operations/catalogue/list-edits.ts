@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { pictureKinds } from '../../core/picture-kinds.ts';
 import { picturesOf } from '../../edits/attachments.ts';
 import { elementOf, listRuns } from '../../edits/runs.ts';
 import { offset, projectId } from '../arguments.ts';
@@ -41,7 +42,7 @@ export default defineOperation({
       pictures: (pictures.get(run.id) ?? []).map(({ name, use, hash, kind }) => ({
         name,
         use,
-        url: links.sign({ hash, name: `picture.${kind}` }),
+        url: links.sign({ hash, name: `picture.${kind}`, mediaType: pictureKinds[kind].mediaType }),
       })),
       element: elementOf(run) ?? null,
     }));

@@ -1,0 +1,42 @@
+import { ReadableStream } from 'node:stream/web';
+import type { Caller } from '../accounts/caller.ts';
+import { heartbeatMilliseconds } from '../edits/follow.ts';
+import type { Store } from '../store/store.ts';
+
+/** Whoever has opened a stream. */
+export interface Follower {
+  caller: Caller;
+  request: Request;
+  /** Rejects once their credential has been revoked or has expired. */
+  authenticate(): Promise<unknown>;
+}
+
+export const frame = (type: string, data: string) => `event: ${type}\ndata: ${data}\n\n`;
+
+/** Answers with server-sent events. The signal that `frames` gets aborts when the follower goes or loses their credential, and when the server stops. */
+export function eventStream(
+  { events }: Store,
+  { request, authenticate }: Follower,
+  frames: (signal: AbortSignal) => AsyncIterable<string>,
+): Response {
+  async function* body() {
+    const ending = new AbortController();
+    const end = () => ending.abort();
+    const check = setInterval(() => authenticate().catch(end), heartbeatMilliseconds);
+    events.on('closing', end);
+    try {
+      yield Buffer.from(': following\n\n');
+      for await (const text of frames(AbortSignal.any([request.signal, ending.signal]))) yield Buffer.from(text);
+    } finally {
+      clearInterval(check);
+      events.off('closing', end);
+    }
+  }
+  return new Response(ReadableStream.from(body()), {
+    headers: {
+      'content-type': 'text/event-stream',
+      'cache-control': 'no-store, no-transform',
+      'x-accel-buffering': 'no',
+    },
+  });
+}
