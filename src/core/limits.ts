@@ -33,6 +33,10 @@ export const limits = {
   trashDays: 30,
   linkSeconds: 3600,
   model: { ids: 10, idCharacters: 200, settingCharacters: 4000 },
+  /** A picture that an app's phone icons are made from. */
+  icon: { bytes: 5 * megabyte, leastSide: 96, mostSide: 4096, seconds: 15 },
+  /** What a first visit saves of a published app. */
+  offlineBytes: { code: 25 * megabyte, other: 5 * megabyte },
   signInRequestBytes: 8 * 1024,
   passwordCharacters: { least: 8, most: 128 },
   wrongPasswordsAMinute: { forAccountFromAddress: 5, forAccount: 15, fromAddress: 30 },

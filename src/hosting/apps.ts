@@ -4,6 +4,8 @@ import type { Addresses } from '../core/addresses.ts';
 import type { Store } from '../store/store.ts';
 import { createDirectory, findEarlierAsset } from './directory.ts';
 import { noticePage } from './notice.ts';
+import { createInstallableSites } from './phone/installable.ts';
+import { withBridge } from './preview-bridge.ts';
 import { serveSite } from './site.ts';
 
 /** A preview is private only while its address is, so that stays out of search engines and other sites' logs. */
@@ -13,6 +15,7 @@ const previewHeaders = { 'x-robots-tag': 'noindex', 'referrer-policy': 'same-ori
 export function createAppHost(store: Store, addresses: Addresses, options: { rateLimit: boolean }) {
   const lookUp = createDirectory(store);
   const api = createAppApi(options);
+  const installable = createInstallableSites(store);
 
   async function spaceAt(label: string) {
     const hosted = await lookUp(label);
@@ -33,9 +36,11 @@ export function createAppHost(store: Store, addresses: Addresses, options: { rat
       const location = addresses.appUrl(hosted.movedTo) + url.pathname + url.search;
       return new Response(null, { status: 308, headers: { location, 'cache-control': 'no-store' } });
     }
+    const built = { tree: await store.sites.read(hosted.projectId, hosted.version), read: store.readBlobs };
     const site = {
-      tree: await store.sites.read(hosted.projectId, hosted.version),
-      read: store.readBlobs,
+      ...(hosted.stage === 'preview'
+        ? await withBridge(built, addresses.url)
+        : await installable(built, hosted.projectId)),
       findEarlier: (path: string) => findEarlierAsset(store, hosted, path),
       headers: hosted.stage === 'preview' ? previewHeaders : undefined,
     };

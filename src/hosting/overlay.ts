@@ -83,9 +83,10 @@ export function withOverlay(site: Files, { tags = [], files = {} }: Overlay): Fi
 /** Runs `make` once for a version's tree, and keeps the result for as long as the store keeps that tree. */
 export function oncePerSite<Args extends unknown[]>(make: (site: Files, ...args: Args) => Files | Promise<Files>) {
   const known = new WeakMap<Tree, Files>();
-  return async (site: Files, ...args: Args): Promise<Files> => {
+  async function once(site: Files, ...args: Args): Promise<Files> {
     const overlaid = known.get(site.tree) ?? (await make(site, ...args));
     known.set(site.tree, overlaid);
     return overlaid;
-  };
+  }
+  return Object.assign(once, { forget: (site: Files) => known.delete(site.tree) });
 }

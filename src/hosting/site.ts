@@ -53,7 +53,7 @@ export async function serveSite(site: ServedSite, request: Request, pathname: st
   return bytesResponse(request, await (encoding ? compress(ref.hash, encoding, read) : read()), tag, headers);
 }
 
-function decodePath(pathname: string): string {
+export function decodePath(pathname: string): string {
   try {
     return decodeURIComponent(pathname.slice(1)).normalize('NFC');
   } catch {
