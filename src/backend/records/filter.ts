@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Collection } from '../../core/backend.ts';
 import { readValue } from '../../core/field-values.ts';
+import { isObject } from '../../core/http.ts';
 import { dayMilliseconds, limits } from '../../core/limits.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { countCharacters, fold, quote } from '../../core/text.ts';
@@ -15,7 +17,7 @@ import {
   numberKey,
   valueKey,
 } from './keys.ts';
-import { type Stored, type Values, valueIn } from './stored.ts';
+import { type Stored, valueIn } from './stored.ts';
 
 /** The keys from `from` up to, but not including, `to`. */
 export interface Span {
@@ -35,15 +37,12 @@ export interface Condition {
 
 const operators = ['eq', 'ne', 'gt', 'gte', 'lt', 'lte', 'in', 'contains'];
 
-export function isObject(value: unknown): value is Values {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 const invalid = (message: string) => new Refusal('invalid_input', message);
 
 /** A query string holds only text, so text may stand for a number or a boolean. */
 function readOperand({ name, type }: Column, value: unknown): unknown {
-  if (value === null || type === 'json') return value;
+  if (value === null) return null;
+  if (type === 'json') return readValue(name, { type }, value);
   if (type === 'file') throw invalid(`${quote(name)} is a file: compare it with null only.`);
   if (type === 'date' || type === 'moment') return readValue(name, { type: 'date' }, value);
   if (type === 'boolean') return readValue(name, { type }, value === 'true' || (value === 'false' ? false : value));
@@ -53,6 +52,13 @@ function readOperand({ name, type }: Column, value: unknown): unknown {
   }
   if (typeof value !== 'string') throw invalid(`${quote(name)} holds text: compare it with text or null.`);
   return value;
+}
+
+/** Unlike a filter, this does not let a day stand for its instants, since a move within the day is a change. */
+export function holdsExactly(stored: Stored, column: Column, operand: unknown): boolean {
+  const value = columnValue(stored, column);
+  const shown = column.type === 'moment' ? new Date(Math.floor(Number(value) / 1000)).toISOString() : value;
+  return isDeepStrictEqual(shown, readOperand(column, operand));
 }
 
 /** A day stands for all of its instants, in UTC. */
@@ -102,7 +108,7 @@ function readText(what: string, text: unknown): string {
 
 function containing(column: Column, operand: unknown): Condition['test'] {
   if (column.type === 'json') {
-    const wanted = JSON.stringify(operand);
+    const wanted = JSON.stringify(readOperand(column, operand));
     return (stored) => {
       const list = columnValue(stored, column);
       return Array.isArray(list) && list.some((entry) => JSON.stringify(entry) === wanted);

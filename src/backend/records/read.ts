@@ -1,10 +1,11 @@
 import type { Collection, Stage } from '../../core/backend.ts';
+import { isObject } from '../../core/http.ts';
 import { limits } from '../../core/limits.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { quote } from '../../core/text.ts';
 import type { Database } from '../../store/schema.ts';
 import type { Actor, Space } from '../space.ts';
-import { conditionOf, isObject, readSearch, readWhere } from './filter.ts';
+import { conditionOf, readSearch, readWhere } from './filter.ts';
 import { owner } from './keys.ts';
 import { readCursor, readSort } from './order.ts';
 import { createSorter, findCandidates, pageOf, type Window } from './page.ts';

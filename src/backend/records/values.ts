@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Collection, type Field, serverFields } from '../../core/backend.ts';
 import { readValue } from '../../core/field-values.ts';
+import { isObject } from '../../core/http.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { quote } from '../../core/text.ts';
 import { refOf } from '../../core/tree.ts';
 import type { Actor } from '../space.ts';
-import { isObject } from './filter.ts';
 import { noSuchField } from './keys.ts';
 import { allows } from './rules.ts';
 import { slotOf, type Values, valueIn } from './stored.ts';

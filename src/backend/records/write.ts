@@ -1,11 +1,12 @@
 import type { RecordsChanged } from '../../core/backend.ts';
+import { isObject } from '../../core/http.ts';
 import { limits } from '../../core/limits.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { quote } from '../../core/text.ts';
 import { batches } from '../../store/batches.ts';
 import { writeBlobs } from '../../store/blobs.ts';
 import type { Actor, Space } from '../space.ts';
-import { conditionOf, isObject } from './filter.ts';
+import { holdsExactly } from './filter.ts';
 import { type Column, columnOf } from './keys.ts';
 import { prepare } from './prepare.ts';
 import { collectionOf } from './read.ts';
@@ -27,7 +28,7 @@ function readFields(body: unknown): Values {
 
 function refuseUnexpected({ collection }: Writer, stored: Stored, expected: unknown): void {
   for (const [name, value] of Object.entries(readFields(expected))) {
-    if (conditionOf(columnOf(collection, name), 'eq', value).test(stored)) continue;
+    if (holdsExactly(stored, columnOf(collection, name), value)) continue;
     throw new Refusal(
       'conflict',
       `${quote(name)} is no longer what was expected: read the record again, and then decide.`,
