@@ -1,0 +1,60 @@
+import { queryOptions } from '@tanstack/react-query';
+import { limits } from '../../../../../src/core/limits.ts';
+import { allPages } from '../../../api/actions.ts';
+import { call, type Output } from '../../../api/operations.ts';
+
+/** One version's files: each path with its hash. */
+export interface Listing {
+  projectId: string;
+  version: number;
+  hashes: ReadonlyMap<string, string>;
+}
+
+export async function readListing(projectId: string, version?: number): Promise<Listing> {
+  const pages = await allPages<Output<'list_hashes'>>((offset, first) =>
+    call('list_hashes', { project_id: projectId, version: first?.version ?? version, offset }),
+  );
+  const hashes = new Map(pages.flatMap(({ files }) => files.map(({ path, hash }) => [path, hash] as const)));
+  return { projectId, version: pages[0].version, hashes };
+}
+
+export const listingQuery = (projectId: string, version: number) =>
+  queryOptions({
+    queryKey: ['listing', projectId, version],
+    queryFn: () => readListing(projectId, version),
+    staleTime: Infinity,
+  });
+
+/** A whole file, however many pages it takes. A binary file has no `content`, and a link that expires. */
+export function fileQuery({ projectId, version, hashes }: Listing, path: string) {
+  const hash = hashes.get(path);
+  return queryOptions({
+    queryKey: ['file', projectId, path, hash],
+    staleTime: (limits.linkSeconds * 1000) / 2,
+    async queryFn(): Promise<{ hash?: string; content?: string; bytes: number; type?: string; downloadUrl?: string }> {
+      if (!hash) return { content: '', bytes: 0 };
+      const pages = await allPages((offset) => call('read_file', { project_id: projectId, path, version, offset }));
+      const { content, bytes, type, downloadUrl } = pages[0];
+      return { hash, bytes, type, downloadUrl, content: content && pages.map((page) => page.content).join('') };
+    },
+  });
+}
+
+/** Base64 is stored to the byte, whereas plain content is checked for a model's slips, such as a Markdown fence. */
+export function exactChange(path: string, content: Blob) {
+  return new Promise<{ path: string; content: string; encoding: 'base64' }>((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve({ path, content: String(reader.result).split(',')[1] ?? '', encoding: 'base64' });
+    reader.onerror = () => reject(new Error(`${path} could not be read from your device: choose it again.`));
+    reader.readAsDataURL(content.slice());
+  });
+}
+
+/** A typed path as the server spells it. */
+export const tidyPath = (typed: string) =>
+  typed
+    .normalize()
+    .trim()
+    .split(/[\\/]/)
+    .filter((part) => part !== '' && part !== '.')
+    .join('/');

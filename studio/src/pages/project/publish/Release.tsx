@@ -1,0 +1,132 @@
+import type { UseMutationResult } from '@tanstack/react-query';
+import { useState } from 'react';
+import { Link } from 'react-router';
+import { Button } from '@/components/ui/button';
+import { DialogClose, DialogFooter } from '@/components/ui/dialog';
+import { type Input, type Output, useRead } from '../../../api/operations.ts';
+import { ApiError } from '../../../api/request.ts';
+import { CheckboxField, Form, Submit } from '../../../components/Form.tsx';
+import { Loaded } from '../../../components/Loaded.tsx';
+import { Notice } from '../../../components/Notice.tsx';
+import type { TabProps } from '../tab.tsx';
+
+type Props = TabProps & { publish: UseMutationResult<Output<'publish_project'>, Error, Input<'publish_project'>> };
+
+export function Release({ project, publish }: Props) {
+  if (project.working) return <Buildable project={project} publish={publish} />;
+  return (
+    <Notice tone="warning">
+      Version {project.version} does not build, so it cannot be published.{' '}
+      <DialogClose asChild>
+        <Link to={`/projects/${project.id}/code`} className="link">
+          See the problems
+        </Link>
+      </DialogClose>
+    </Notice>
+  );
+}
+
+function Buildable({ project, publish }: Props) {
+  const query = useRead('preview_access', { project_id: project.id, version: project.version });
+  return (
+    <div className="space-y-4">
+      {!project.url && <FutureAddress project={project} />}
+      <Loaded query={query}>
+        {/* Consent is to these sentences about this version, and ends when either changes. */}
+        {(rules) => (
+          <Decision key={[rules.version, ...rules.widenings].join()} project={project} publish={publish} {...rules} />
+        )}
+      </Loaded>
+    </div>
+  );
+}
+
+function FutureAddress({ project }: TabProps) {
+  const host = new URL(project.previewUrl).host.replace(/^[^.]*/, project.slug);
+  return (
+    <div className="flex items-center justify-between gap-3 rounded-lg border bg-muted px-3 py-2.5 text-sm">
+      <span className="font-mono text-[0.8125rem] wrap-anywhere">{host}</span>
+      <DialogClose asChild>
+        <Link to={`/projects/${project.id}/settings`} className="link" aria-label="Change the address">
+          Change
+        </Link>
+      </DialogClose>
+    </div>
+  );
+}
+
+function Decision({ project, publish, version, access, widenings }: Props & Output<'preview_access'>) {
+  const [consent, setConsent] = useState(false);
+  const [askedForConsent, setAskedForConsent] = useState(false);
+  const isLive = project.publishedVersion === version;
+  const isAboutThis = publish.variables?.version === version;
+  const failedCheck = isAboutThis && publish.error instanceof ApiError && publish.error.code === 'not_working';
+  const lacksConsent = widenings.length > 0 && !consent;
+  const error =
+    askedForConsent && lacksConsent
+      ? new Error('This version opens data to more people: tick the box to agree, or change its rules.')
+      : isAboutThis
+        ? publish.error
+        : null;
+
+  function send(force: boolean) {
+    if (lacksConsent) setAskedForConsent(true);
+    else publish.mutate({ project_id: project.id, version, force, allow_wider_access: consent });
+  }
+
+  return (
+    <Form
+      action={{ isPending: publish.isPending, error }}
+      onSubmit={() => send(false)}
+      buttons={
+        !isLive && (
+          <DialogFooter>
+            {failedCheck && (
+              <Button type="button" variant="outline" onClick={() => send(true)}>
+                Publish anyway
+              </Button>
+            )}
+            <Submit action={publish}>
+              {publish.isPending ? 'Checking and publishing' : `Publish version ${version}`}
+            </Submit>
+          </DialogFooter>
+        )
+      }
+    >
+      <div className="space-y-1.5 text-sm">
+        <h3 className="font-medium">Who can read and write what{project.url && !isLive && ` in version ${version}`}</h3>
+        <Sentences
+          className="text-muted-foreground"
+          sentences={access.length > 0 ? access : ['Anyone can open its pages. It keeps no records or users.']}
+        />
+      </div>
+      {widenings.length > 0 && (
+        <>
+          <Notice tone="warning">
+            <p className="mb-1 font-medium">This version opens data to more people</p>
+            <Sentences sentences={widenings} />
+          </Notice>
+          <CheckboxField
+            label="Allow wider access"
+            hint="It covers the records that exist already."
+            checked={consent}
+            onCheckedChange={(checked) => setConsent(checked === true)}
+          />
+        </>
+      )}
+      {isLive && isAboutThis && publish.data?.checks.browser === 'not-run' && (
+        <p className="text-sm text-muted-foreground">It was not checked in a browser, so open it and try it.</p>
+      )}
+    </Form>
+  );
+}
+
+function Sentences({ sentences, className = '' }: { sentences: string[]; className?: string }) {
+  return (
+    <ul className={`list-disc space-y-1 pl-4 wrap-anywhere ${className}`}>
+      {sentences.map((sentence) => (
+        <li key={sentence}>{sentence}</li>
+      ))}
+    </ul>
+  );
+}
