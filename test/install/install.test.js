@@ -8,15 +8,9 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { launchBrowser } from '../support/browser.js';
 import { send } from '../support/http.js';
 import { officialClients, runMainJob } from '../support/main-job.js';
-import { commandLine, scratchFolder } from '../support/process.js';
+import { commandLine, usersEnv as env, scratchFolder } from '../support/process.js';
 
 const checkout = join(import.meta.dirname, '../..');
-// `npm test` hands down variables that describe this checkout, and a user's shell has none of them.
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(
-    ([name]) => !/^(npm_(package_|lifecycle_|config_local_prefix)|NODE_ENV$)/.test(name),
-  ),
-);
 const run = (cwd, command, ...args) => promisify(execFile)(command, args, { cwd, env });
 const npm = (cwd, ...args) => run(cwd, 'npm', ...args, '--no-audit', '--no-fund', '--prefer-offline');
 

@@ -16,6 +16,13 @@ export function scratchFolder(atEnd = onTestFinished) {
   return folder;
 }
 
+/** `npm test` hands down variables that describe this checkout, and a user's shell has none of them. */
+export const usersEnv = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^(npm_(package_|lifecycle_|config_local_prefix)|NODE_ENV$)/.test(name),
+  ),
+);
+
 /**
  * The `setherion` command as a child process, on a new installation and in an empty folder. It inherits no setting,
  * and whatever still runs at the test's end is killed.

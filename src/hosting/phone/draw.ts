@@ -12,12 +12,15 @@ export interface Drawing {
   size: number;
 }
 
-/** How much of the square a picture takes. A tile blends into its background, and a bare logo needs a margin. */
+/**
+ * How much of the square a picture takes. A tile of one colour blends into its background, a photo or gradient would
+ * show a seam there, and a bare logo needs a margin.
+ */
 const shares = {
-  plain: { tile: 1, logo: 1 },
-  filled: { tile: 1, logo: 0.72 },
-  maskable: { tile: 0.8, logo: 0.56 },
-  splash: { tile: 0.25, logo: 0.18 },
+  plain: { tile: 1, photo: 1, logo: 1 },
+  filled: { tile: 1, photo: 1, logo: 0.72 },
+  maskable: { tile: 0.8, photo: 1, logo: 0.56 },
+  splash: { tile: 0.25, photo: 0.18, logo: 0.18 },
 };
 
 const side = 1024;
@@ -55,7 +58,9 @@ function backgroundOf(pixels: Buffer) {
   const mean = (points: typeof rim, channel: 'r' | 'g' | 'b') =>
     Math.round(points.reduce((sum, point) => sum + point[channel], 0) / points.length);
   if (rim.every(({ alpha }) => alpha > 250)) {
-    return { kind: 'tile', colour: { r: mean(rim, 'r'), g: mean(rim, 'g'), b: mean(rim, 'b') } } as const;
+    const colour = { r: mean(rim, 'r'), g: mean(rim, 'g'), b: mean(rim, 'b') };
+    const isEven = rim.every(({ r, g, b }) => Math.hypot(r - colour.r, g - colour.g, b - colour.b) < 12);
+    return { kind: isEven ? 'tile' : 'photo', colour } as const;
   }
   const grid = Array.from({ length: 128 ** 2 }, (_, index) => at((index % 128) * 8, Math.floor(index / 128) * 8));
   const inked = grid.filter(({ alpha }) => alpha > 64);

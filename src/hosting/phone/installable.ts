@@ -69,8 +69,10 @@ async function makeInstallable(site: Files, identity: Identity, name: string): P
     ...(!ownWorker && workerScripts),
   };
   const app = withOverlay(site, { tags, files });
+  // An earlier version's worker is left with nothing to save. If it unregistered, it could take the app's own along.
+  const list = offlineList(ownWorker ? new Map() : app.tree);
   // The icons stay off the list, so that they are drawn only for someone who wants them.
-  return withOverlay(app, { files: { ...iconFiles(site, identity, name), ...(!ownWorker && offlineList(app)) } });
+  return withOverlay(app, { files: { ...iconFiles(site, identity, name), ...list } });
 }
 
 /** Gives a published site what a phone needs to install it and to open it offline, where it does not bring its own. */

@@ -1,6 +1,6 @@
 import { isHashedAsset } from '../../build/assets.ts';
 import { limits } from '../../core/limits.ts';
-import { type Files, sortedEntries } from '../../core/tree.ts';
+import { type Files, sortedEntries, type Tree } from '../../core/tree.ts';
 import { textAt } from './identity.ts';
 
 /** A worker controls only what is beside or below it, so ours is at the root. */
@@ -64,7 +64,7 @@ const refreshInTurn = () => navigator.locks.request(cacheName, refresh).catch(()
 
 async function saveOnUse(path, response) {
   const file = (await savedFiles()).find((file) => file.path === path);
-  if (!file || !isContentOf(file, response) || (await saved(keyOf(file)))) return response.body?.cancel();
+  if (!file || !isContentOf(file, response) || (await saved(keyOf(file)))) return void response.body?.cancel();
   await (await caches.open(cacheName)).put(keyOf(file), response);
 }
 
@@ -102,7 +102,7 @@ addEventListener('fetch', (event) => {
 export const workerScripts = { [workerPath]: worker, [registrationPath]: registration };
 
 /** Every file of a version. Those marked `ahead` are saved at the first visit: code first, then the smallest. */
-export function offlineList({ tree }: Files): Record<string, string> {
+export function offlineList(tree: Tree): Record<string, string> {
   const isCode = (path: string) => /\.(html?|m?js|css)$/i.test(path);
   const rank = (path: string) => (path === 'index.html' || (isCode(path) && isHashedAsset(path)) ? 0 : 1);
   const entries = sortedEntries(tree).sort(([a, aRef], [b, bRef]) => rank(a) - rank(b) || aRef.bytes - bRef.bytes);
