@@ -1,5 +1,6 @@
 import { limits, megabytes } from '../core/limits.ts';
 import { identifyPicture, type PictureFacts, type PictureKind, whyNoPicture } from '../core/picture-kinds.ts';
+import { withoutLocation } from '../core/picture-location.ts';
 import { Refusal } from '../core/refusal.ts';
 import { quote } from '../core/text.ts';
 import { sha256 } from '../core/tree.ts';
@@ -41,7 +42,8 @@ function checkPicture({ name, use, content: base64 }: GivenPicture): Attachments
   if (!facts) throw new Refusal('invalid_input', `${quote(name)} ${whyNoPicture(content)}: attach a PNG or JPEG.`);
   const unseen = use === 'look' && whyUnseen(facts, content.byteLength);
   if (unseen) throw new Refusal('invalid_input', `${quote(name)} ${unseen}, or attach it as an asset.`);
-  return { name, use, kind: facts.kind, hash: sha256(content), content };
+  const kept = withoutLocation(content, facts.kind);
+  return { name, use, kind: facts.kind, hash: sha256(kept), content: kept };
 }
 
 export function checkAttachments(given: GivenPicture[], element?: PointedElement): Attachments {

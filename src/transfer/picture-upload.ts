@@ -3,6 +3,7 @@ import { readBody } from '../core/http.ts';
 import { limits, megabytes } from '../core/limits.ts';
 import type { UploadTarget } from '../core/links.ts';
 import { identifyPicture, kindOfPath, type PictureKind, pictureKinds, whyNoPicture } from '../core/picture-kinds.ts';
+import { withoutLocation } from '../core/picture-location.ts';
 import { Refusal, type RefusalCode } from '../core/refusal.ts';
 import { quote } from '../core/text.ts';
 import type { ProjectDeps } from '../projects/deps.ts';
@@ -59,7 +60,9 @@ export async function uploadPicture(deps: ProjectDeps, { project, path }: Upload
     throw new Refusal('too_large', `This file is over the limit of ${megabytes(limits.fileBytes)}: make it smaller.`);
   });
   refuseOtherKinds(path, content);
-  const changes = [{ path, content: content.toString('base64'), encoding: 'base64' as const }];
+  const changes = [
+    { path, content: withoutLocation(content, kindToUpload(path)).toString('base64'), encoding: 'base64' as const },
+  ];
   const written = await changeFiles(deps, project, { changes, message: `Upload ${path}` }).catch(reword);
   return { path, version: written.project.version };
 }

@@ -2,7 +2,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { appSaying } from '../../support/account.js';
 import { headingEdit, held, pausedEdit, writing } from '../../support/edits.js';
 import { startModel } from '../../support/model/server.js';
-import { heic, png, svg } from '../../support/pictures.js';
+import { exif, heic, latitude, png, svg } from '../../support/pictures.js';
 import { startSetherion, useSetherion } from '../../support/server.js';
 
 const server = useSetherion({ model: true });
@@ -48,7 +48,7 @@ test.each(Object.keys(wireParts))('%s gets a picture in its own form, after a re
   await send(app, { pictures: [sketch, logo], wait: 0 }, own);
   await pause.reached;
   const { content } = await own.db().selectFrom('runCheckpoints').select('content').executeTakeFirstOrThrow();
-  expect(content.length).toBeLessThan(30_000);
+  expect(content.length).toBeLessThan(sketch.content.length / 10);
   await own.restart();
 
   const run = await app.call('edit_status', { wait: 50 });
@@ -73,6 +73,14 @@ describe('assets', () => {
     expect(requests[0].body.messages[1].content.filter(({ type }) => type === 'image_url')).toHaveLength(2);
     expect((await server.visit(`${run.previewUrl}/logo-2.png`)).headers['content-type']).toBe('image/png');
     expect((await edit(app, { pictures }, done)).run.changedFiles).toEqual([]);
+  });
+
+  test('do not tell the provider or a visitor where a photo was taken', async () => {
+    const pictures = [attached('logo.png', png(4, 3, exif), 'asset')];
+    const { run, requests } = await edit(await server.owner.project(), { pictures }, done);
+    const sent = Buffer.from(requests[0].body.messages[1].content[1].image_url.url.split(',')[1], 'base64');
+    expect(sent.includes(latitude)).toBe(false);
+    expect((await server.visit(`${run.previewUrl}/logo.png`)).bytes).toEqual(sent);
   });
 
   test('do not land with an edit that fails or is cancelled', async () => {

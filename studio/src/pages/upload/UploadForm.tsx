@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { ImageUp, LoaderCircle } from 'lucide-react';
 import { useEffect, useState } from 'react';
-import { Button } from '@/components/ui/button';
+import { Button, buttonVariants } from '@/components/ui/button';
 import { cn } from '@/lib/utils';
 import type { UploadFacts } from '../../../../src/transfer/picture-upload.ts';
 import { ApiError } from '../../api/request.ts';
@@ -61,8 +61,12 @@ export function UploadForm({ token, facts }: { token: string; facts: UploadFacts
         {(!shown || upload.isPending) && (
           <Icon className={cn('size-8 text-muted-foreground', upload.isPending && 'animate-spin')} />
         )}
-        <div className="space-y-1">
-          <label htmlFor="picture" className="text-sm font-medium" aria-live="polite">
+        <div className="space-y-3">
+          <label
+            htmlFor="picture"
+            className={buttonVariants({ variant: file ? 'outline' : 'default' })}
+            aria-live="polite"
+          >
             {upload.isPending ? 'Uploading…' : file ? 'Choose another picture' : 'Choose a picture'}
           </label>
           <p className="text-sm text-muted-foreground">
