@@ -10,7 +10,8 @@ export function styled<Base extends ElementType>(base: Base, classes: string) {
 
 export const whenDisabled = 'disabled:cursor-not-allowed disabled:opacity-50';
 
-export const iconSize = "[&_svg]:shrink-0 [&_svg:not([class*='size-'],[class*='h-'])]:size-4";
+// `_` is a space. Without it, an icon's own class, such as lucide-trash-2, would count as a height.
+export const iconSize = "[&_svg]:shrink-0 [&_svg:not([class*='size-'],[class^='h-'],[class*='_h-'])]:size-4";
 
 // Phones zoom in on a field whose text is under 16px, hence `text-base` below `md`.
 export const field = `w-full min-w-0 rounded-md border border-input bg-card px-3 py-2 text-base placeholder:text-muted-foreground focus-visible:-outline-offset-1 aria-invalid:border-destructive aria-invalid:outline-destructive md:text-sm ${whenDisabled}`;
