@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { globalAgent } from 'node:http';
 import { afterAll, beforeAll } from 'vitest';
 import { createKey } from '../../src/accounts/keys.ts';
 import { ensureAccount } from '../../src/accounts/people.ts';
@@ -35,6 +36,8 @@ export async function startSetherion(env = {}) {
 
     async restart(more) {
       await running.close();
+      // The client may not have heard yet that its idle connections are closed, and would use one.
+      for (const socket of Object.values(globalAgent.freeSockets).flat()) socket.destroy();
       running = await start({ SETHERION_PORT: String(port), ...more });
     },
 

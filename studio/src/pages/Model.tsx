@@ -1,4 +1,4 @@
-import { ArrowRight, Cpu, LoaderCircle } from 'lucide-react';
+import { Cpu, LoaderCircle } from 'lucide-react';
 import { Link } from 'react-router';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
@@ -53,6 +53,7 @@ function Settings(model: Output<'get_model'>) {
   const { ready, models, provider, url, source, keyLost } = model;
   const test = useWrite('test_model');
   const results = ready ? test.data?.results : undefined;
+  const firstWorking = results?.find(({ works }) => works)?.model;
   return (
     <div className="space-y-3">
       {provider && (
@@ -85,14 +86,14 @@ function Settings(model: Output<'get_model'>) {
       <Failure error={test.error} />
       {results?.map(({ model, works, message }) => (
         <Notice key={model} tone={works ? 'success' : 'failure'}>
-          {message}
+          {message}{' '}
+          {model === firstWorking && (
+            <Link to="/" className="link whitespace-nowrap">
+              Build an app
+            </Link>
+          )}
         </Notice>
       ))}
-      {results?.some(({ works }) => works) && (
-        <Link to="/" className="link inline-flex items-center gap-1 text-sm">
-          Build an app <ArrowRight className="size-4" />
-        </Link>
-      )}
       {source === 'environment' ? (
         <p className="text-sm text-muted-foreground">
           The environment wins over this page. To choose a model here, remove <code>SETHERION_MODEL</code> and restart

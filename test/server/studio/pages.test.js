@@ -56,6 +56,12 @@ test('every page passes axe and fits the screen, wide and light, and narrow and 
   await visit(broken.studioUrl, 'Book club');
   await visit('/connect', 'Connect an AI assistant');
   await visit('/people', 'People');
+  await visit('/model', 'Model');
+  await (await server.owner.project('Unbroken'.repeat(7))).call('delete_project');
+  await visit('/trash', 'Trash');
+  await owner.rest('POST', '/model', { provider: 'openai-compatible', models: ['never-asked'], url: server.url });
+  await visit('/model', 'Usage');
+  await visit('/', 'What do you want to build?');
   await visit('/account', 'Account');
   await button(page, 'New key').click();
   await page.getByLabel('Name').fill('Laptop');

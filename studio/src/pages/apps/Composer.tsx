@@ -1,12 +1,13 @@
 import { useMutation } from '@tanstack/react-query';
 import { ArrowUp } from 'lucide-react';
-import { type KeyboardEvent, useRef, useState } from 'react';
+import { useRef, useState } from 'react';
 import { useNavigate } from 'react-router';
 import { Button } from '@/components/ui/button';
 import { call } from '../../api/operations.ts';
 import { ApiError } from '../../api/request.ts';
 import { Submit } from '../../components/Form.tsx';
 import { Failure } from '../../components/Notice.tsx';
+import { sendOnEnter } from '../../components/send-on-enter.ts';
 import { nameFrom } from './name-from.ts';
 
 const ideas = {
@@ -14,12 +15,6 @@ const ideas = {
   'Café site': 'A café site with a menu, opening hours and a form to book a table',
   'Habit tracker': 'A habit tracker with sign-in, streaks and a calendar of the month',
 };
-
-function sendOnEnter(event: KeyboardEvent<HTMLTextAreaElement>) {
-  if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
-  event.preventDefault();
-  event.currentTarget.form?.requestSubmit();
-}
 
 /** Makes an app from one sentence, and opens it while the model works. */
 export function Composer() {
