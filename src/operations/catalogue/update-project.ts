@@ -12,7 +12,7 @@ export default defineOperation({
   name: 'update_project',
   title: "Change an app's settings",
   description:
-    "Changes an app's name, the slug in its address, its custom domain, or the standing notes that the editing model gets with every edit. What is left out stays as it is, and an old address redirects to the new one. A domain is answered with the DNS records to set, and sending it again checks them.",
+    "Changes an app's name, the slug in its address, its custom domain, or the standing notes that the editing model gets with every edit. What is left out stays as it is, and an old address redirects to the new one. A domain is answered with the DNS records to set, and is served once its TXT record is found; sending it again looks for that.",
   route: 'PATCH /projects/{project_id}',
   hints: { destructive: true, idempotent: true },
   input: {

@@ -35,8 +35,8 @@ export interface Endpoint {
   operationId: string;
   summary: string;
   description: string;
-  /** Present when it takes the session alone. */
-  security?: object[];
+  /** Present when it takes no API key. */
+  security?: Record<string, string[]>[];
   parameters?: Parameter[];
   requestBody?: { content: Content };
   responses: Record<string, { description: string; content?: Content }>;

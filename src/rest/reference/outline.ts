@@ -34,7 +34,7 @@ const topics: [title: string, paths: RegExp][] = [
 const introduction = (url: string) => [
   `Every address here starts with \`${url}\`. Send an API key as \`Authorization: Bearer sth_…\`: make one on the studio's account page, or with \`setherion key create\`.`,
   'Arguments are snake_case, and `null` counts as absent. Results are camelCase JSON with `ok: true`. A paged result is followed by sending its `nextOffset` as `offset`, until that is null.',
-  "The examples take `$SETHERION_API_KEY` and ids such as `$PROJECT_ID` from the shell. `$SESSION` is the value of the studio's cookie, for the operations that refuse API keys.",
+  "The examples take `$SETHERION_API_KEY` and ids such as `$PROJECT_ID` from the shell. `$SESSION` is the value of the studio's cookie, and `$UPLOAD_TOKEN` is what follows the # in an upload link.",
 ];
 
 function entryOf(document: ApiDocument, method: string, path: string, endpoint: Endpoint): Entry {
@@ -69,7 +69,7 @@ export function outlineOf(document: ApiDocument) {
   return {
     introduction: introduction(document.servers[0].url),
     refusal: {
-      text: 'Any operation may refuse, with a status from 400 up and these fields. Nothing has changed then.',
+      text: 'Any operation may refuse, with a status from 400 up and these fields.',
       fields: fieldsOf(document.components.schemas.Refusal),
     },
     sections: topics

@@ -10,6 +10,10 @@ const mostFieldsUnfolded = 6;
 const withCode = (text: string) =>
   text.split('`').map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
 
+/** A long line wraps after a slash or a comma. */
+const commandLine = (line: string) =>
+  html`<span>${line.split(/(?<=\w\/(?=[\w$]+[/"?])|",)/).map((part) => html`${part}<wbr>`)}</span>`;
+
 const badge = (method: string) => html`<span class="method ${method.toLowerCase()}">${method}</span>`;
 
 function fieldItem({ parent, name, type, required, description, place }: Field) {
@@ -38,7 +42,7 @@ const article = (entry: Entry) => html`<article id="${entry.name}">
   </header>
   <div class="example">
     <h4>Example</h4>
-    <pre><code>${entry.curl}</code></pre>
+    <pre><code>${entry.curl.split('\n').map(commandLine)}</code></pre>
     <ul>${entry.answers.map(({ status, description }) => html`<li><b>${status}</b> ${description}</li>`)}</ul>
   </div>
   <div>

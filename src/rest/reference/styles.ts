@@ -64,6 +64,7 @@ article header { display: grid; gap: 0.625rem; }
 .example > * { padding: 0.625rem 1rem; }
 .example h4, .example ul { color: #a4a4b8; font-size: 0.8125rem; }
 .example pre { padding-block: 0.875rem; border-block: 1px solid #2e2e3e; white-space: pre-wrap; user-select: all; }
+.example pre span { display: block; padding-left: 5ch; text-indent: -5ch; }
 .example b { margin-right: 0.25rem; color: #45d0bf; }
 
 @media (width < 56rem) {
