@@ -43,7 +43,7 @@ export function Workspace({ project, problems = [], tab }: Output<'get_project'>
       <TopBar project={project} current={current} isWide={isWide} />
       <main className="flex min-h-0 flex-1">
         <div hidden={!isWide && current !== 'chat'} className="w-full shrink-0 lg:w-(--chat)">
-          <Chat {...{ project, problems, editing, element }} clearElement={() => setElement(undefined)} />
+          <Chat {...{ project, problems, editing, element, setElement }} />
         </div>
         <div
           hidden={current === 'chat'}

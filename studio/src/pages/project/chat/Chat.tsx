@@ -3,13 +3,13 @@ import { Link } from 'react-router';
 import type { Problem } from '../../../../../src/core/problem.ts';
 import type { Output } from '../../../api/operations.ts';
 import { Loaded } from '../../../components/Loaded.tsx';
+import { NoModel } from '../../../components/NoModel.tsx';
 import { Trouble } from '../Trouble.tsx';
-import type { Editing, PointedElement } from '../use-editing.ts';
+import type { Edit, Editing, PointedElement } from '../use-editing.ts';
 import { useKeptText } from '../use-kept-text.ts';
 import { Composer } from './Composer.tsx';
 import { Conversation } from './Conversation.tsx';
 import { fileAddress } from './Files.tsx';
-import { NoModel } from './NoModel.tsx';
 import { usePictures } from './use-pictures.ts';
 
 type Props = {
@@ -17,7 +17,7 @@ type Props = {
   problems: Problem[];
   editing: Editing;
   element?: PointedElement;
-  clearElement(): void;
+  setElement(element?: PointedElement): void;
 };
 
 const describe = ({ path, line, message }: Problem) => `${path}:${line} ${message}`;
@@ -38,7 +38,7 @@ function BuildProblems({ project, problems, editing }: Pick<Props, 'project' | '
   );
 }
 
-export function Chat({ project, problems, editing, ...pointing }: Props) {
+export function Chat({ project, problems, editing, element, setElement }: Props) {
   const [text, setText] = useKeptText(`instruction:${project.id}`, '');
   const [isDropTarget, setDropTarget] = useState(false);
   const attached = usePictures();
@@ -47,6 +47,13 @@ export function Chat({ project, problems, editing, ...pointing }: Props) {
   useEffect(() => {
     if (editing.isSending) log.current?.scrollTo({ top: 0 });
   }, [editing.isSending]);
+
+  function reuse(edit: Edit) {
+    if (text.includes(edit.prompt)) return;
+    setText(`${text}\n${edit.prompt}`.trim());
+    setElement(element ?? edit.element ?? undefined);
+    void attached.addSent(edit.pictures);
+  }
 
   function onDrag(event: DragEvent) {
     if (!event.dataTransfer.types.includes('Files')) return;
@@ -74,19 +81,17 @@ export function Chat({ project, problems, editing, ...pointing }: Props) {
       >
         <div className="flex shrink-0 grow flex-col gap-5 p-4 text-sm wrap-anywhere">
           <Loaded query={editing.pages}>
-            {() => (
-              <Conversation
-                projectId={project.id}
-                editing={editing}
-                onReuse={(prompt) => setText(text.includes(prompt) ? text : `${text}\n${prompt}`.trim())}
-              />
-            )}
+            {() => <Conversation projectId={project.id} editing={editing} onReuse={reuse} />}
           </Loaded>
         </div>
       </div>
       <div className="max-h-[75%] shrink-0 space-y-2 overflow-y-auto px-3 pt-1 pb-3">
         {!project.working && !editing.running && <BuildProblems {...{ project, problems, editing }} />}
-        {editing.lacksModel ? <NoModel /> : <Composer {...{ editing, attached, text, setText }} {...pointing} />}
+        {editing.lacksModel ? (
+          <NoModel />
+        ) : (
+          <Composer {...{ editing, attached, text, setText, element }} clearElement={() => setElement()} />
+        )}
       </div>
       {isDropTarget && (
         <p className="pointer-events-none absolute inset-3 grid place-items-center rounded-2xl border-2 border-dashed border-primary bg-accent/90 font-medium text-accent-foreground">

@@ -67,6 +67,7 @@ export function Composer({ editing, attached, text, setText, element, clearEleme
           ref={field}
           aria-label="Instruction"
           placeholder={element ? 'What should change here?' : 'Ask for a change, or ask a question…'}
+          dir="auto"
           rows={2}
           value={text}
           onChange={({ target }) => setText(target.value)}

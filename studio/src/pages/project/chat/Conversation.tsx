@@ -3,7 +3,7 @@ import { Link } from 'react-router';
 import { Button } from '@/components/ui/button';
 import { type Output, useRead } from '../../../api/operations.ts';
 import { tabAddress } from '../TopBar.tsx';
-import type { Editing } from '../use-editing.ts';
+import type { Edit, Editing } from '../use-editing.ts';
 import { Turn } from './Turn.tsx';
 
 type Version = Output<'list_versions'>['versions'][number];
@@ -34,7 +34,7 @@ function Empty({ lacksModel }: Editing) {
   );
 }
 
-type Props = { projectId: string; editing: Editing; onReuse(prompt: string): void };
+type Props = { projectId: string; editing: Editing; onReuse(edit: Edit): void };
 
 export function Conversation({ projectId, editing, onReuse }: Props) {
   const { edits, pages, lacksModel } = editing;
@@ -44,7 +44,7 @@ export function Conversation({ projectId, editing, onReuse }: Props) {
     view: (
       <Turn key={edit.runId} edit={edit}>
         {!edit.ok && edit === edits.at(-1) && !lacksModel && (
-          <Button variant="outline" size="sm" className="h-8" onClick={() => onReuse(edit.prompt)}>
+          <Button variant="outline" size="sm" className="h-8" onClick={() => onReuse(edit)}>
             <RotateCcw /> Use this instruction again
           </Button>
         )}

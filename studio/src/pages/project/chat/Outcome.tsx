@@ -2,10 +2,9 @@ import { CircleCheck, CircleMinus } from 'lucide-react';
 import { Link } from 'react-router';
 import { Notice } from '../../../components/Notice.tsx';
 import { tabAddress } from '../TopBar.tsx';
+import { counted } from '../tab.tsx';
 import type { Edit } from '../use-editing.ts';
 import { Files } from './Files.tsx';
-
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 function Checks({ browser, reason, routes, notChecked, fixes }: NonNullable<Edit['checks']>) {
   const notes = [
@@ -41,7 +40,9 @@ export function Outcome({ edit }: { edit: Edit }) {
   if (!edit.ok) return <Notice tone="failure">{error.replace('The edit is done and', 'The edit')}</Notice>;
   return (
     <>
-      <p className="leading-relaxed whitespace-pre-wrap">{summary}</p>
+      <p dir="auto" className="leading-relaxed whitespace-pre-wrap">
+        {summary}
+      </p>
       {changedFiles.length > 0 && (
         <div className="rounded-xl border bg-card text-xs shadow-xs">
           <p className="flex items-center justify-between border-b px-3 py-2">

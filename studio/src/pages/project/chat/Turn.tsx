@@ -27,6 +27,7 @@ export function Turn({ edit, children }: { edit: Edit; children?: ReactNode }) {
         )}
         {edit.element && <ElementChip element={edit.element} />}
         <p
+          dir="auto"
           title={formatMoment(edit.startedAt)}
           className="rounded-2xl rounded-br-md bg-secondary px-3.5 py-2 leading-relaxed whitespace-pre-wrap text-secondary-foreground"
         >

@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import { limits, megabytes } from '../../../../../src/core/limits.ts';
+import type { Edit } from '../use-editing.ts';
 
 export type Picture = { id: number; name: string; dataUrl: string; use: 'look' | 'asset' };
 
@@ -8,12 +9,17 @@ const mostBytes = Math.min(limits.fileBytes, limits.requestBytes * 0.7);
 
 let lastId = 0;
 
-function read(file: File): Promise<Picture> {
+function read(file: File, use?: Picture['use']): Promise<Picture> {
   const { promise, resolve, reject } = Promise.withResolvers<Picture>();
   const canBeSeen = /png|jpeg|webp/.test(file.type) && file.size <= limits.pictureForModel.bytes;
   const reader = new FileReader();
   reader.onload = () =>
-    resolve({ id: ++lastId, name: file.name, dataUrl: String(reader.result), use: canBeSeen ? 'look' : 'asset' });
+    resolve({
+      id: ++lastId,
+      name: file.name,
+      dataUrl: String(reader.result),
+      use: use ?? (canBeSeen ? 'look' : 'asset'),
+    });
   reader.onerror = () => reject(new Error(`"${file.name}" could not be read: choose it again.`));
   reader.readAsDataURL(file);
   return promise;
@@ -25,21 +31,28 @@ function refuseUnfit({ name, type, size }: File) {
   if (size > mostBytes) throw new Error(`"${name}" is over ${megabytes(mostBytes)}: attach a smaller picture.`);
 }
 
+async function download({ name, url }: Edit['pictures'][number]): Promise<File> {
+  const response = await fetch(url).catch(() => undefined);
+  if (!response?.ok) throw new Error(`"${name}" could not be fetched: attach it again.`);
+  const content = await response.blob();
+  return new File([content], name, { type: content.type });
+}
+
 /** The pictures that will go with the next instruction. */
 export function usePictures() {
   const [pictures, setPictures] = useState<Picture[]>([]);
   const [error, setError] = useState<Error | null>(null);
 
-  async function add(files: File[]) {
+  async function add(files: File[], uses: Picture['use'][] = []) {
     setError(null);
     let room = limits.picturesInEdit - pictures.length;
-    for (const file of files) {
+    for (const [position, file] of files.entries()) {
       try {
         refuseUnfit(file);
         if (room-- <= 0) {
           throw new Error(`An instruction takes ${limits.picturesInEdit} pictures: send the others with the next one.`);
         }
-        const picture = await read(file);
+        const picture = await read(file, uses[position]);
         setPictures((before) => [...before, picture]);
       } catch (refused) {
         setError(refused as Error);
@@ -51,6 +64,10 @@ export function usePictures() {
     pictures,
     error,
     add,
+    addSent(sent: Edit['pictures']) {
+      const uses = sent.map(({ use }) => use);
+      return Promise.all(sent.map(download)).then((files) => add(files, uses), setError);
+    },
     setUse: (id: number, use: Picture['use']) =>
       setPictures((before) => before.map((picture) => (picture.id === id ? { ...picture, use } : picture))),
     remove(removed: Picture[]) {
