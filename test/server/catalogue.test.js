@@ -173,7 +173,7 @@ const comparable = (result) =>
     .replace(/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g, 'ID')
     .replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, 'TIME')
     .replace(/\/\/[\w-]+\.localhost|"slug": "[\w-]+"/g, 'LABEL')
-    .replace(/\/api\/links\/[\w.-]+|reset#[\w.-]+/g, 'LINK')
+    .replace(/\/api\/links\/[\w.-]+|(reset|upload)#[\w.-]+/g, 'LINK')
     .replace(/Tokens": \d+/g, 'Tokens');
 
 test('every operation has a sample call', () => {
