@@ -6,13 +6,16 @@ import { useSetherion } from '../../support/server.js';
 
 const server = useSetherion();
 
+/** What hosting adds to a page: for phones when it is live, and for the studio in a preview. */
+const addedTags = /<(link|script)[^>]*"\/_(phone|setherion)\/[^>]*>(<\/script>)?/g;
+
 /** The page at `origin` and every script and style that it leads to, lazy ones included, by path. */
 async function siteAt(origin, port = server.port) {
   const files = new Map([['/', '']]);
   for (const path of files.keys()) {
     const { status, text } = await server.visit(origin + path, { port });
     expect(status, path).toBe(200);
-    files.set(path, text);
+    files.set(path, text.replace(addedTags, ''));
     for (const [, name] of text.matchAll(/["'](?:\.|\/_assets)\/([\w.-]+\.(?:js|css))["']/g)) {
       if (!files.has(`/_assets/${name}`)) files.set(`/_assets/${name}`, '');
     }

@@ -139,8 +139,14 @@ test("an app's own worker takes over from ours", async () => {
   await app.call('publish_project');
   expect((await app.get('/')).text).not.toContain('register.js');
   await page.reload();
-  await expect.poll(() => workers(page), patience).toEqual([`${app.url}/offline.js`]);
-  await page.reload();
+  const newest = async () => {
+    const { waiting, active } = await navigator.serviceWorker.ready;
+    return (waiting ?? active).scriptURL;
+  };
+  await expect.poll(() => page.evaluate(newest), patience).toBe(`${app.url}/offline.js`);
+  // A browser may keep a new worker waiting while a page uses the old one.
+  await page.goto('about:blank');
+  await page.goto(app.url);
   await expect.poll(() => workers(page), patience).toEqual([`${app.url}/offline.js`]);
 });
 
