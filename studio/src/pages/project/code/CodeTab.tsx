@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { CircleAlert, FileQuestion, FolderTree } from 'lucide-react';
-import { useMemo, useState } from 'react';
+import { startTransition, useMemo, useState } from 'react';
 import { useLocation, useSearchParams } from 'react-router';
 import { Button } from '@/components/ui/button';
 import { cn } from '@/lib/utils';
@@ -9,7 +9,7 @@ import { Empty } from '../../../components/List.tsx';
 import { Loaded } from '../../../components/Loaded.tsx';
 import { Choice, type TabProps, Toolbar } from '../tab.tsx';
 import { draftsOf, useDrafts } from './drafts.ts';
-import { NewFile, UploadFiles } from './FileActions.tsx';
+import { NewFile, type OnChanged, UploadFiles } from './FileActions.tsx';
 import { FileTree } from './FileTree.tsx';
 import { type Listing, listingQuery } from './files.ts';
 import { OpenFile } from './OpenFile.tsx';
@@ -23,7 +23,10 @@ export function CodeTab({ project }: TabProps) {
   );
 }
 
-function Files({ listing }: { listing: Listing }) {
+function Files({ listing: read }: { listing: Listing }) {
+  // A change made here is known before the project has been read again.
+  const [made, setMade] = useState(read);
+  const listing = made.version > read.version ? made : read;
   const { projectId, hashes } = listing;
   const [, setSearch] = useSearchParams();
   const location = useLocation();
@@ -44,6 +47,11 @@ function Files({ listing }: { listing: Listing }) {
     setSearch({ ...(file && { file }), ...(line && { line: String(line) }) }, { replace: true });
     setTreeShown(false);
   }
+  const onChanged: OnChanged = (changed, file) =>
+    startTransition(() => {
+      setMade(changed);
+      open(file);
+    });
 
   return (
     <div className="flex h-full flex-col @xl:flex-row">
@@ -59,8 +67,8 @@ function Files({ listing }: { listing: Listing }) {
           >
             <FolderTree /> Files
           </Button>
-          <NewFile listing={listing} onOpen={open} />
-          <UploadFiles listing={listing} onOpen={open} />
+          <NewFile listing={listing} onChanged={onChanged} />
+          <UploadFiles listing={listing} onChanged={onChanged} />
         </Toolbar>
         <div className={cn('overflow-y-auto p-1.5 @max-xl:border-b', !treeShown && '@max-xl:hidden')}>
           <FileTree paths={paths} current={path} unsaved={drafts} onOpen={open} />
@@ -68,7 +76,7 @@ function Files({ listing }: { listing: Listing }) {
       </nav>
       <div className="flex min-h-0 min-w-0 flex-1 flex-col">
         {paths.includes(path) ? (
-          <OpenFile key={path} listing={listing} path={path} target={target} onOpen={open} />
+          <OpenFile key={path} listing={listing} path={path} target={target} onChanged={onChanged} />
         ) : (
           <div className="flex-1 p-4 wrap-anywhere">
             <Empty icon={FileQuestion} title="No such file">

@@ -53,7 +53,7 @@ interface Props {
   onChange(text: string): void;
 }
 
-export default function Editor({ path, text, target, onChange }: Props) {
+export function Editor({ path, text, target, onChange }: Props) {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const report = useEffectEvent(onChange);

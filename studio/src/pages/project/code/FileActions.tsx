@@ -7,20 +7,24 @@ import { ActionDialog } from '../../../components/ActionDialog.tsx';
 import { Field } from '../../../components/Form.tsx';
 import { IconButton } from '../IconButton.tsx';
 import { draftsOf, setDraft } from './drafts.ts';
-import { exactChange, type Listing, tidyPath } from './files.ts';
+import { exactChange, type Listing, readListing, tidyPath } from './files.ts';
 
-type Props = { listing: Listing; onOpen(path?: string): void };
+/** Shows `path`, among the files as a change left them. */
+export type OnChanged = (listing: Listing, path?: string) => void;
 
-const change = ({ projectId, version }: Listing, changes: Input<'change_files'>['changes']) =>
-  call('change_files', { project_id: projectId, base_version: version, changes });
+type Props = { listing: Listing; onChanged: OnChanged };
+
+async function change({ projectId, version }: Listing, changes: Input<'change_files'>['changes']) {
+  const saved = await call('change_files', { project_id: projectId, base_version: version, changes });
+  return readListing(projectId, saved.version);
+}
 
 const pathField = { name: 'path', autoCapitalize: 'none', autoComplete: 'off', spellCheck: false } as const;
 
-export function NewFile({ listing, onOpen }: Props) {
+export function NewFile({ listing, onChanged }: Props) {
   const action = useAction(async (path: string) => {
     if (listing.hashes.has(path)) throw new Error(`${path} exists already: choose another name.`);
-    await change(listing, [{ path, content: '' }]);
-    onOpen(path);
+    onChanged(await change(listing, [{ path, content: '' }]), path);
   });
   return (
     <ActionDialog
@@ -40,7 +44,7 @@ export function NewFile({ listing, onOpen }: Props) {
   );
 }
 
-export function UploadFiles({ listing, onOpen }: Props) {
+export function UploadFiles({ listing, onChanged }: Props) {
   const [files, setFiles] = useState<File[]>([]);
   const [folder, setFolder] = useState('public');
   const pathOf = (file: File) => tidyPath(`${folder.trim()}/${file.name}`);
@@ -50,8 +54,7 @@ export function UploadFiles({ listing, onOpen }: Props) {
       throw new Error(`One upload holds up to ${megabytes(limits.fileBytes)}: choose fewer or smaller files.`);
     }
     const changes = await Promise.all(chosen.map((file) => exactChange(pathOf(file), file)));
-    await change(listing, changes);
-    onOpen(changes[0]?.path);
+    onChanged(await change(listing, changes), changes[0]?.path);
   });
   return (
     <ActionDialog
@@ -84,15 +87,15 @@ export function UploadFiles({ listing, onOpen }: Props) {
   );
 }
 
-export function RenameFile({ listing, path, onOpen }: Props & { path: string }) {
+export function RenameFile({ listing, path, onChanged }: Props & { path: string }) {
   const { projectId } = listing;
   const action = useAction(async (target: string) => {
     if (target === path) return;
-    await change(listing, [{ path, move_to: target }]);
+    const renamed = await change(listing, [{ path, move_to: target }]);
     const draft = draftsOf(projectId).get(path);
     setDraft(projectId, path, undefined);
     if (draft) setDraft(projectId, target, draft);
-    onOpen(target);
+    onChanged(renamed, target);
   });
   return (
     <ActionDialog
@@ -112,11 +115,11 @@ export function RenameFile({ listing, path, onOpen }: Props & { path: string }) 
   );
 }
 
-export function DeleteFile({ listing, path, onOpen }: Props & { path: string }) {
+export function DeleteFile({ listing, path, onChanged }: Props & { path: string }) {
   const action = useAction(async (doomed: string) => {
-    await change(listing, [{ path: doomed, delete: true }]);
+    const left = await change(listing, [{ path: doomed, delete: true }]);
     setDraft(listing.projectId, doomed, undefined);
-    onOpen();
+    onChanged(left);
   });
   const unsaved = draftsOf(listing.projectId).has(path) ? ' Your unsaved changes to it will be lost.' : '';
   return (

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { structuredPatch } from 'diff';
 import { Download, Undo2 } from 'lucide-react';
-import { type KeyboardEvent, lazy, Suspense, useMemo, useState } from 'react';
+import { type KeyboardEvent, useMemo, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { useAction } from '../../../api/actions.ts';
 import { ActionDialog } from '../../../components/ActionDialog.tsx';
@@ -12,25 +12,34 @@ import { Hunks } from '../history/Diff.tsx';
 import { IconButton } from '../IconButton.tsx';
 import { counted, Toolbar } from '../tab.tsx';
 import { draftsOf, setDraft, useDrafts } from './drafts.ts';
-import { DeleteFile, RenameFile } from './FileActions.tsx';
+import { DeleteFile, type OnChanged, RenameFile } from './FileActions.tsx';
 import { fileQuery, type Listing } from './files.ts';
 import { useSave } from './save.ts';
 import { editorText } from './stored-text.ts';
 
-const Editor = lazy(() => import('./Editor.tsx'));
+/** A query, and not `lazy`, which would take the whole page down if the download failed. */
+const editorQuery = {
+  queryKey: ['editor'],
+  staleTime: Infinity,
+  queryFn: () =>
+    import('./Editor.tsx').catch(() => {
+      throw new Error('The editor did not load: check your connection, then reload this page.');
+    }),
+};
 
-type Props = { listing: Listing; path: string; target?: { line: number }; onOpen(path?: string): void };
+type Props = { listing: Listing; path: string; target?: { line: number }; onChanged: OnChanged };
 
-export function OpenFile({ listing, path, target, onOpen }: Props) {
+export function OpenFile({ listing, path, target, onChanged }: Props) {
   const { projectId } = listing;
   const query = useQuery({ ...fileQuery(listing, path), placeholderData: keepPreviousData });
+  const editor = useQuery(editorQuery);
   const file = query.data;
   const draft = useDrafts(projectId).get(path);
   const save = useSave(projectId, path);
   const discard = useAction(async () => {
     setDraft(projectId, path, undefined);
     save.reset();
-    if (!listing.hashes.has(path)) onOpen();
+    if (!listing.hashes.has(path)) onChanged(listing);
   });
   const text = draft?.text ?? (file?.content === undefined ? undefined : editorText(file.content));
   const conflict = draft && file && file.hash !== draft.base.hash && !save.isPending;
@@ -70,8 +79,8 @@ export function OpenFile({ listing, path, target, onOpen }: Props) {
             input={() => undefined}
           />
         )}
-        <RenameFile listing={listing} path={path} onOpen={onOpen} />
-        <DeleteFile listing={listing} path={path} onOpen={onOpen} />
+        <RenameFile listing={listing} path={path} onChanged={onChanged} />
+        <DeleteFile listing={listing} path={path} onChanged={onChanged} />
         {text !== undefined && (
           <Submit
             action={save}
@@ -107,9 +116,11 @@ export function OpenFile({ listing, path, target, onOpen }: Props) {
           <Loaded query={query}>{(binary) => <BinaryFile path={path} {...binary} />}</Loaded>
         </div>
       ) : (
-        <Suspense fallback={<div role="status" aria-label="Loading" className="flex-1" />}>
-          <Editor path={path} text={text} target={target} onChange={onChange} />
-        </Suspense>
+        <div className={editor.data ? 'contents' : 'p-4'}>
+          <Loaded query={editor}>
+            {({ Editor }) => <Editor path={path} text={text} target={target} onChange={onChange} />}
+          </Loaded>
+        </div>
       )}
     </section>
   );

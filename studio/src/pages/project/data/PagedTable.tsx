@@ -42,7 +42,7 @@ export function PagedTable({ place, collection, columns, empty, actions }: Props
                       {columns.map(({ name }) => (
                         <TableHead key={name}>{name}</TableHead>
                       ))}
-                      <TableHead className="sticky right-0 bg-card">
+                      <TableHead className="sticky right-0 shadow-[inset_1px_0_var(--border)] bg-card">
                         <span className="sr-only">Actions</span>
                       </TableHead>
                     </tr>
@@ -55,7 +55,7 @@ export function PagedTable({ place, collection, columns, empty, actions }: Props
                             {cell(record)}
                           </TableCell>
                         ))}
-                        <TableCell className="sticky right-0 w-0 bg-card px-1.5 py-1 whitespace-nowrap group-hover:bg-muted">
+                        <TableCell className="sticky right-0 shadow-[inset_1px_0_var(--border)] w-0 bg-card px-1.5 py-1 whitespace-nowrap group-hover:bg-muted">
                           {actions(record)}
                         </TableCell>
                       </TableRow>

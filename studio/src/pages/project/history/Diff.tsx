@@ -87,6 +87,7 @@ function ChangedFile({ path, note, hunks, unfolded }: FileChange & { unfolded: b
   );
 }
 
+const gutter = 'w-10 shrink-0 pr-2 text-right text-muted-foreground select-none';
 const shades: Record<string, string> = { '+': 'bg-success/10', '-': 'bg-destructive/10', '@': 'bg-muted' };
 
 export function Hunks({ hunks }: { hunks: StructuredPatchHunk[] }) {
@@ -96,16 +97,15 @@ export function Hunks({ hunks }: { hunks: StructuredPatchHunk[] }) {
     return [...(hunk > 0 ? ['@'] : []), ...lines].map((line, index) => {
       const sign = line[0] ?? ' ';
       const [old, now] = [' -'.includes(sign) ? before++ : '', ' +'.includes(sign) ? after++ : ''];
-      return { key: `${hunk}:${index}`, sign, number: now || old, text: line.slice(1).replace(/\r$/, '') };
+      return { key: `${hunk}:${index}`, sign, old, now, text: line.slice(1).replace(/\r$/, '') };
     });
   });
   return (
     <div className="border-t font-mono text-xs/5">
-      {rows.slice(0, most).map(({ key, sign, number, text }) => (
+      {rows.slice(0, most).map(({ key, sign, old, now, text }) => (
         <div key={key} className={cn('flex', shades[sign])}>
-          <span className="w-11 shrink-0 pr-2 text-right text-muted-foreground select-none">
-            {sign === '@' ? '⋯' : number}
-          </span>
+          <span className={cn(gutter, 'max-sm:hidden')}>{old}</span>
+          <span className={gutter}>{sign === '@' ? '⋯' : now}</span>
           <span className="w-4 shrink-0 select-none">{'+-'.includes(sign) && sign}</span>
           <span className="min-w-0 pr-3 whitespace-pre-wrap wrap-anywhere">{text}</span>
         </div>

@@ -11,6 +11,7 @@ import { Submit } from '../../../components/Form.tsx';
 import { Loaded } from '../../../components/Loaded.tsx';
 import { Failure, Notice, Status } from '../../../components/Notice.tsx';
 import { formatMoment } from '../../../components/Time.tsx';
+import { Frame } from '../preview/Frame.tsx';
 import { Choice, type TabProps, Toolbar } from '../tab.tsx';
 import { Diff } from './Diff.tsx';
 
@@ -83,17 +84,17 @@ function Version({ project, entry, onRestored }: TabProps & { entry: Entry; onRe
     await call('restore_version', { project_id: project.id, version: old });
     onRestored();
   });
-  const panel = 'mt-0 min-h-0 flex-1 focus-visible:-outline-offset-2';
+  const panel = 'relative mt-0 min-h-0 flex-1 focus-visible:-outline-offset-2';
   return (
     <Tabs defaultValue="changes" className="flex min-h-0 min-w-0 flex-1 flex-col">
-      <Toolbar className="gap-x-3">
+      <Toolbar className="@md:gap-x-3">
         <h2 className="text-sm font-medium">Version {version}</h2>
         <TabsList aria-label="View" className="mr-auto p-0.5">
           <TabsTrigger value="changes">Changes</TabsTrigger>
           <TabsTrigger value="app">App</TabsTrigger>
         </TabsList>
         {previewUrl && (
-          <Button asChild variant="ghost" size="icon" className="size-8">
+          <Button asChild variant="ghost" size="icon" className="size-8 @max-md:hidden">
             <a href={previewUrl} target="_blank" rel="noreferrer" aria-label={`Open version ${version} in a new tab`}>
               <ExternalLink />
             </a>
@@ -103,7 +104,7 @@ function Version({ project, entry, onRestored }: TabProps & { entry: Entry; onRe
           <ActionDialog
             trigger={
               <Button variant="outline" size="sm" className="h-8">
-                <RotateCcw /> Restore
+                <RotateCcw className="@max-md:hidden" /> Restore
               </Button>
             }
             title={`Restore version ${version}?`}
@@ -119,14 +120,7 @@ function Version({ project, entry, onRestored }: TabProps & { entry: Entry; onRe
       </TabsContent>
       <TabsContent value="app" className={panel}>
         {previewUrl ? (
-          <iframe
-            key={previewUrl}
-            src={previewUrl}
-            title={`Version ${version} of the app`}
-            referrerPolicy="no-referrer"
-            sandbox="allow-scripts allow-same-origin allow-forms allow-modals allow-popups"
-            className="size-full bg-white"
-          />
+          <Frame key={previewUrl} address={previewUrl} ref={null} />
         ) : (
           <div className="p-3">
             <Notice tone="warning">Version {version} does not build, so there is no app to show.</Notice>

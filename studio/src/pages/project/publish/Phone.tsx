@@ -6,7 +6,7 @@ import { call, useRead } from '../../../api/operations.ts';
 import { CopyLine } from '../../../components/CopyLine.tsx';
 import { Submit } from '../../../components/Form.tsx';
 import { Loaded } from '../../../components/Loaded.tsx';
-import { Failure, Notice } from '../../../components/Notice.tsx';
+import { Failure } from '../../../components/Notice.tsx';
 import type { TabProps } from '../tab.tsx';
 
 const usePhoneApp = (project_id: string, way: 'easy' | 'native') => useRead('get_phone_app', { project_id, way });
@@ -36,7 +36,7 @@ export function LiveAddress({ project, url: usual }: TabProps & { url: string })
         </div>
       </div>
       <Failure error={error} />
-      {data?.message && <Notice tone="warning">{data.message}</Notice>}
+      {data?.message && <p className="text-xs/5 text-warning wrap-anywhere">{data.message}</p>}
     </>
   );
 }

@@ -1,5 +1,5 @@
 import type { UseMutationResult } from '@tanstack/react-query';
-import { useState } from 'react';
+import { useRef, useState } from 'react';
 import { Link } from 'react-router';
 import { Button } from '@/components/ui/button';
 import { DialogClose, DialogFooter } from '@/components/ui/dialog';
@@ -11,6 +11,8 @@ import { Notice } from '../../../components/Notice.tsx';
 import type { TabProps } from '../tab.tsx';
 
 type Props = TabProps & { publish: UseMutationResult<Output<'publish_project'>, Error, Input<'publish_project'>> };
+
+const consentNeeded = 'Wider access needs your consent: tick the box, or change the rules.';
 
 export function Release({ project, publish }: Props) {
   if (project.working) return <Buildable project={project} publish={publish} />;
@@ -58,20 +60,19 @@ function FutureAddress({ project }: TabProps) {
 function Decision({ project, publish, version, access, widenings }: Props & Output<'preview_access'>) {
   const [consent, setConsent] = useState(false);
   const [askedForConsent, setAskedForConsent] = useState(false);
+  const box = useRef<HTMLButtonElement>(null);
   const isLive = project.publishedVersion === version;
   const isAboutThis = publish.variables?.version === version;
   const failedCheck = isAboutThis && publish.error instanceof ApiError && publish.error.code === 'not_working';
   const lacksConsent = widenings.length > 0 && !consent;
-  const error =
-    askedForConsent && lacksConsent
-      ? new Error('This version opens data to more people: tick the box to agree, or change its rules.')
-      : isAboutThis
-        ? publish.error
-        : null;
+  const refusal = askedForConsent && lacksConsent ? consentNeeded : isAboutThis && publish.error?.message;
+  const error = refusal ? new Error(refusal.replace('set force to publish', 'choose Publish anyway to publish')) : null;
 
   function send(force: boolean) {
-    if (lacksConsent) setAskedForConsent(true);
-    else publish.mutate({ project_id: project.id, version, force, allow_wider_access: consent });
+    if (!lacksConsent) return publish.mutate({ project_id: project.id, version, force, allow_wider_access: consent });
+    setAskedForConsent(true);
+    box.current?.focus();
+    box.current?.scrollIntoView({ block: 'center' });
   }
 
   return (
@@ -80,7 +81,7 @@ function Decision({ project, publish, version, access, widenings }: Props & Outp
       onSubmit={() => send(false)}
       buttons={
         !isLive && (
-          <DialogFooter>
+          <DialogFooter className="sticky -bottom-6 -mx-6 -mb-6 border-t bg-popover px-6 py-4">
             {failedCheck && (
               <Button type="button" variant="outline" onClick={() => send(true)}>
                 Publish anyway
@@ -107,6 +108,7 @@ function Decision({ project, publish, version, access, widenings }: Props & Outp
             <Sentences sentences={widenings} />
           </Notice>
           <CheckboxField
+            ref={box}
             label="Allow wider access"
             hint="It covers the records that exist already."
             checked={consent}
