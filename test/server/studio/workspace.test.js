@@ -191,6 +191,18 @@ describe('with a model', () => {
     expect(await page.getByRole('button', { name: /^Remove/ }).count()).toBe(0);
   });
 
+  test('the keyboard can select an element, or give up', async () => {
+    const { page, preview } = await open();
+    const marker = preview.locator('[popover]');
+    for (const key of ['Escape', 'Enter']) {
+      await button(page, 'Select').press('Enter');
+      await marker.waitFor({ state: 'attached' });
+      await button(preview, 'Hours').press(key);
+      await marker.waitFor({ state: 'detached' });
+      await eventually(() => button(page, 'Remove the selection').count()).toBe(key === 'Enter' ? 1 : 0);
+    }
+  });
+
   test("an app's own messages cannot point at anything, or lead to another host", async () => {
     const { app, page, preview } = await open();
     await heading(preview, 'First at /');

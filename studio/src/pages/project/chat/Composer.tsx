@@ -1,10 +1,11 @@
 import { ArrowUp, ImagePlus, Square, X } from 'lucide-react';
-import { type KeyboardEvent, useEffect, useRef } from 'react';
+import { type SyntheticEvent, useEffect, useRef } from 'react';
 import { Button } from '@/components/ui/button';
 import { cn } from '@/lib/utils';
 import { limits } from '../../../../../src/core/limits.ts';
 import { useWrite } from '../../../api/operations.ts';
 import { Failure } from '../../../components/Notice.tsx';
+import { sendOnEnter } from '../../../components/send-on-enter.ts';
 import { IconButton } from '../IconButton.tsx';
 import type { Editing, PointedElement } from '../use-editing.ts';
 import { ElementChip, PictureList } from './Attachments.tsx';
@@ -31,7 +32,8 @@ export function Composer({ editing, attached, text, setText, element, clearEleme
     if (element) field.current?.focus();
   }, [element]);
 
-  function send() {
+  function send(event: SyntheticEvent) {
+    event.preventDefault();
     if (!isReady) return;
     const pictures = attached.pictures.map(({ name, use, dataUrl }) => {
       return { name, use, content: dataUrl.slice(dataUrl.indexOf(',') + 1) };
@@ -44,17 +46,13 @@ export function Composer({ editing, attached, text, setText, element, clearEleme
     });
   }
 
-  function sendOnEnter(event: KeyboardEvent) {
-    // An input method's Enter chooses a word.
-    if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
-    event.preventDefault();
-    send();
-  }
-
   return (
     <>
       <Failure error={attached.error ?? editing.refusal ?? (running ? cancel.error : null)} />
-      <div className="space-y-1.5 rounded-2xl border bg-card p-2 shadow-sm has-[textarea:focus]:border-primary has-[textarea:focus]:ring-1 has-[textarea:focus]:ring-primary">
+      <form
+        onSubmit={send}
+        className="space-y-1.5 rounded-2xl border bg-card p-2 shadow-sm has-[textarea:focus]:border-primary has-[textarea:focus]:ring-1 has-[textarea:focus]:ring-primary"
+      >
         {element && (
           <ElementChip element={element}>
             <IconButton label="Remove the selection" className="-mr-1.5 size-6 text-current" onClick={clearElement}>
@@ -101,6 +99,7 @@ export function Composer({ editing, attached, text, setText, element, clearEleme
           </span>
           {running && (
             <Button
+              type="button"
               variant="outline"
               className="h-8 rounded-full px-3"
               disabled={cancel.isPending}
@@ -112,11 +111,11 @@ export function Composer({ editing, attached, text, setText, element, clearEleme
               <Square className="size-3 fill-current" /> Stop
             </Button>
           )}
-          <Button size="icon" aria-label="Send" className="size-8 rounded-full" disabled={!isReady} onClick={send}>
+          <Button type="submit" size="icon" aria-label="Send" className="size-8 rounded-full" disabled={!isReady}>
             <ArrowUp />
           </Button>
         </div>
-      </div>
+      </form>
     </>
   );
 }
