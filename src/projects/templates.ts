@@ -21,7 +21,8 @@ function filesIn(folder: string): [string, Buffer][] {
 
 export function readTemplate(template: Template, appName: string): Revision {
   const files = new Map(layers[template].flatMap((folder) => filesIn(join(packageRoot, folder))));
-  const title = `<title>${escapeHtml(appName)}</title>`;
+  // A build fills in %MODE% and its kin.
+  const title = `<title>${escapeHtml(appName).replace(/%(?=\w+%)/g, '&#37;')}</title>`;
   files.set('index.html', Buffer.from(String(files.get('index.html')).replace(/<title>.*<\/title>/, () => title)));
 
   const entries = [...files].map(([path, content]) => ({ path, content, ref: refOf(content) }));
