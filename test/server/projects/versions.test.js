@@ -73,6 +73,8 @@ function expectedAfter(before, changes) {
     else if (move_to) files[move_to] = text;
     else if (find) {
       if (text.split(find).length !== 2) return undefined;
+      const isThereAlready = replace.includes(find) && replace.trim() !== find && text.includes(replace);
+      if (isThereAlready) return undefined;
       files[path] = text.split(find).join(replace);
     }
   }
