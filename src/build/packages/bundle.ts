@@ -62,13 +62,14 @@ export async function bundlePackages(
     use.root === root ? use : { ...use, root, directory: join(root, topLevel(use.name)) },
   );
   const inputs = uses.map(({ specifier, id, lazy, names }) => [specifier, id, lazy, names && [...names].sort()]);
+  const missed = new Set<string>();
+  // A failure of the bundler is not cached, since its cause may pass.
   // The tree is part of the key, since a package can import any of it, and one project's must not reach another.
   const { bundle, lacking } = await bundles(cacheDir, [root, inputs], async () => {
-    const lacking = new Set<string>();
-    const bundle = await makeBundle(root, uses, cacheDir, lacking).catch(explain);
+    const bundle = await makeBundle(root, uses, cacheDir, missed);
     if (![...context.shelf.inUse].every(existsSync)) throw new Error('The package cache was emptied during a build.');
-    return { bundle, lacking: [...lacking] };
-  });
+    return { bundle, lacking: [...missed] };
+  }).catch((error) => ({ bundle: explain(error), lacking: [...missed] }));
   const failures = await openListed(context, lacking);
   if (failures.length > 0) {
     for (const message of failures) context.problems.push({ path: 'package.json', line: 1, message });
