@@ -12,6 +12,11 @@ import { publishedRules } from './migrations/009-published-rules.ts';
 import { attachments } from './migrations/010-attachments.ts';
 import { model } from './migrations/011-model.ts';
 import { domains } from './migrations/012-domains.ts';
+import { cluster } from './migrations/013-cluster.ts';
+import { queue } from './migrations/014-queue.ts';
+import { upkeep } from './migrations/015-upkeep.ts';
+import { activity } from './migrations/016-activity.ts';
+import { quotas } from './migrations/017-quotas.ts';
 import { columnTypes, type Migration } from './migrations/migration.ts';
 import type { Database, Engine } from './schema.ts';
 
@@ -29,6 +34,11 @@ const migrations: Migration[] = [
   attachments,
   model,
   domains,
+  cluster,
+  queue,
+  upkeep,
+  activity,
+  quotas,
 ];
 
 export const formatVersion = migrations.length;
