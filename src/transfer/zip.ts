@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { BlobReader, configure, type FileEntry, Uint8ArrayReader, ZipReader, ZipWriter } from '@zip.js/zip.js';
 import { limits, megabytes } from '../core/limits.ts';
@@ -88,7 +89,10 @@ export function writeZip(files: AsyncIterable<ZipFile>) {
   async function fill() {
     const writer = new ZipWriter(writable);
     for await (const [path, content] of files) {
-      const source = content instanceof Uint8Array ? new Uint8ArrayReader(content) : ReadableStream.from(content);
+      const source =
+        content instanceof Uint8Array
+          ? new Uint8ArrayReader(content)
+          : (Readable.toWeb(Readable.from(content)) as ReadableStream);
       await writer.add(path, source, packedAlready.test(path) ? { level: 0 } : {});
     }
     await writer.close();
