@@ -26,6 +26,7 @@ export async function createInstallation() {
   if (database) {
     await administer(`create database ${database}`);
     env.SETHERION_DATABASE_URL = new URL(`/${database}`, process.env.TEST_POSTGRES_URL).href;
+    env.SETHERION_SECRET = randomBytes(24).toString('hex');
   }
 
   return {

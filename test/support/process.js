@@ -66,7 +66,7 @@ export async function commandLine({ command = fromSource, env: shared, atEnd = o
       });
       const [, url, port] = output.stdout.match(/running at (\S+:(\d+))/);
       const key = output.stdout.match(/sth_\w+/)?.[0];
-      return { url, port, key, output, stop, as: (apiKey) => accountAt({ url, port }, apiKey) };
+      return { url, port, key, child, output, stop, as: (apiKey) => accountAt({ url, port }, apiKey) };
     },
   };
 }
