@@ -20,9 +20,6 @@ export const bearerIn = (authorization?: string | null) => authorization?.match(
 
 export const bearerOf = ({ headers }: IncomingMessage) => bearerIn(headers.authorization);
 
-/** Headers such as `X-Forwarded-For` are anyone's to set. */
-export const addressOf = ({ socket }: IncomingMessage) => socket.remoteAddress ?? '';
-
 export function requestTooLarge(mostBytes: number): Refusal {
   const advice =
     mostBytes < 2 ** 20

@@ -1,10 +1,12 @@
-const megabyte = 1024 * 1024;
+export const megabyte = 1024 * 1024;
 
 export const dayMilliseconds = 86_400_000;
 
 /** Every size that a caller can run into. docs/errors-and-limits.md lists them for users. */
 export const limits = {
   requestBytes: 40 * megabyte,
+  /** Leaves room for a record's deepest field inside a tool call. */
+  jsonLevels: { inRequest: 64, inField: 32 },
   fileBytes: 25 * megabyte,
   projectBytes: 250 * megabyte,
   filesInProject: 10_000,
@@ -43,6 +45,10 @@ export const limits = {
   signUpsAMinute: 10,
   accountLinkDays: { setup: 7, invitation: 7, reset: 1 },
   sessionDays: 30,
+  /** Generous, because all the users of a hosted assistant come from one address. */
+  oauth: { registrationsAMinute: 300, requestBytes: 16 * 1024 },
+  /** What the settings of these names start as. */
+  account: { requestsAMinute: 1200, projects: 1000, storageBytes: 10_240 * megabyte, streams: 2000 },
   keysInAccount: 100,
   keyDays: 3650,
   /** For each app's backend, in each stage. */

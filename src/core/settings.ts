@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { parseEnvFile } from './env-files.ts';
+import { limits, megabyte } from './limits.ts';
 import { type ModelSettings, modelProviders } from './model-settings.ts';
 import { Refusal } from './refusal.ts';
 
@@ -20,6 +21,10 @@ export interface Settings {
   model?: ModelSettings;
   editWaitSeconds: number;
   rateLimit: number;
+  /** How many proxies in front each append their caller to `X-Forwarded-For`. */
+  proxies: number;
+  /** The most that one account may have. 0 is no limit. */
+  quotas: { projects: number; storageBytes: number; streams: number };
   allowedOrigins: string[];
   mcpRevisions: 'documented' | 'all';
   signup: 'invite' | 'open';
@@ -113,6 +118,9 @@ export function readSettings(environment: Environment): Settings {
     return value;
   }
 
+  const readQuota = (name: string, usual: number) =>
+    read(name, numberUpTo(1e9), 'a whole number, or 0 for no limit') ?? usual;
+
   function readModel(): ModelSettings | undefined {
     const provider =
       read('MODEL_PROVIDER', oneOf(modelProviders), `one of ${modelProviders.join(', ')}`) ?? 'openai-compatible';
@@ -145,7 +153,15 @@ export function readSettings(environment: Environment): Settings {
     secret: read('SECRET', (text) => (text.length >= 16 ? text : undefined), 'at least 16 random characters'),
     model: readModel(),
     editWaitSeconds: read('EDIT_WAIT_SECONDS', numberUpTo(3600, /^\d+(\.\d+)?$/), 'seconds, from 0 to 3600') ?? 225,
-    rateLimit: read('RATE_LIMIT', numberUpTo(1e9), 'a whole number of requests a minute, or 0 for no limit') ?? 1200,
+    rateLimit:
+      read('RATE_LIMIT', numberUpTo(1e9), 'a whole number of requests a minute, or 0 for no limit') ??
+      limits.account.requestsAMinute,
+    proxies: read('PROXIES', numberUpTo(10), 'the number of proxies in front of the server, from 0 to 10') ?? 0,
+    quotas: {
+      projects: readQuota('ACCOUNT_PROJECTS', limits.account.projects),
+      storageBytes: readQuota('ACCOUNT_STORAGE_MB', limits.account.storageBytes / megabyte) * megabyte,
+      streams: readQuota('ACCOUNT_STREAMS', limits.account.streams),
+    },
     mcpRevisions: read('MCP_REVISIONS', oneOf(['documented', 'all'] as const), 'documented or all') ?? 'documented',
     signup: read('SIGNUP', oneOf(['invite', 'open'] as const), 'invite or open') ?? 'invite',
     browser: read('BROWSER', (text) => text),

@@ -1,13 +1,11 @@
 import { unprintable, usedMetadata } from '../accounts/grants/client-metadata.ts';
 import { createRateLimit } from '../accounts/rate-limit.ts';
 import { isObject, parseJson } from '../core/http.ts';
+import { limits } from '../core/limits.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { Settings } from '../core/settings.ts';
 import type { Services } from '../operations/operation.ts';
 import { askProvider, OAuthError } from './provider.ts';
-
-/** Generous, because all the users of a hosted assistant, or everyone behind a proxy, come from one address. */
-const registrationsPerMinute = 300;
 
 const redirectRule =
   'Send redirect_uris as a list of addresses: https on a public host, http on loopback, or an own scheme with a path, such as myapp://oauth/callback.';
@@ -16,10 +14,10 @@ const isPrintable = (address: unknown) => typeof address === 'string' && address
 
 /** RFC 7591. */
 export function createRegistration(services: Services, settings: Settings) {
-  const rateLimit = createRateLimit(settings.rateLimit === 0 ? 0 : registrationsPerMinute);
+  const rateLimit = createRateLimit(settings.rateLimit === 0 ? 0 : limits.oauth.registrationsAMinute);
 
-  return async (body: Buffer, remoteAddress = '') => {
-    await rateLimit(remoteAddress).catch(({ details }: Refusal) => {
+  return async (body: Buffer, address: string) => {
+    await rateLimit(address).catch(({ details }: Refusal) => {
       throw new Refusal('rate_limited', 'Too many clients have registered from here: try again in a minute.', details);
     });
     const client = parseJson(body);

@@ -2,7 +2,9 @@ import type { IncomingMessage } from 'node:http';
 import { type Context, Hono, type MiddlewareHandler } from 'hono';
 import { cors } from 'hono/cors';
 import { forgetExpired } from '../accounts/grants/expiry.ts';
+import { addressOf } from '../core/caller-address.ts';
 import { jsonResponse, type NodeEnv, readBody } from '../core/http.ts';
+import { limits } from '../core/limits.ts';
 import { Refusal, refusalStatus } from '../core/refusal.ts';
 import type { Settings } from '../core/settings.ts';
 import { asRefusal } from '../core/unexpected.ts';
@@ -15,7 +17,7 @@ import { OAuthError } from './provider.ts';
 import { createRegistration } from './register.ts';
 import { exchange, revoke } from './token.ts';
 
-const mostKilobytes = 16;
+const mostKilobytes = limits.oauth.requestBytes / 1024;
 const tidyEveryMilliseconds = 60_000;
 
 const json = (value: object, status?: number, headers?: Record<string, string>) =>
@@ -76,7 +78,7 @@ export function createOAuthRoutes(services: Services, settings: Settings): Hono<
   }
   forClients
     .post(endpoints.register, async ({ env: { incoming } }) =>
-      json(await register(await readSmallBody(incoming), incoming.socket.remoteAddress), 201),
+      json(await register(await readSmallBody(incoming), addressOf(incoming, settings)), 201),
     )
     .post(endpoints.token, async ({ env }) => json(await exchange(services, await readForm(env.incoming))))
     .post(endpoints.revoke, async ({ env }) => json(await revoke(services, await readForm(env.incoming))));

@@ -10,7 +10,8 @@ import { createRateLimit } from '../accounts/rate-limit.ts';
 import { findSession, signOut } from '../accounts/sessions.ts';
 import { requireSignIn } from '../accounts/sign-in.ts';
 import { isPublicAddress } from '../core/addresses.ts';
-import { addressOf, jsonResponse, type NodeEnv, parseJson, readBody } from '../core/http.ts';
+import { addressOf } from '../core/caller-address.ts';
+import { jsonResponse, type NodeEnv, parseJson, readBody } from '../core/http.ts';
 import { limits } from '../core/limits.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { Settings } from '../core/settings.ts';
@@ -61,7 +62,7 @@ export function createSessionRoutes(services: Services, settings: Settings): Hon
         const credentials = { ...given, email: normalizeEmail(given.email) };
         return ok(
           {},
-          await throttle(credentials.email, addressOf(incoming), () => startSession(services, credentials)),
+          await throttle(credentials.email, addressOf(incoming, settings), () => startSession(services, credentials)),
         );
       }),
     )
@@ -75,7 +76,7 @@ export function createSessionRoutes(services: Services, settings: Settings): Hon
         if (settings.signup !== 'open') {
           throw new Refusal('forbidden', 'Sign-up here is by invitation: ask the owner for a link.');
         }
-        await countSignUp(addressOf(incoming));
+        await countSignUp(addressOf(incoming, settings));
         const credentials = { ...given, email: normalizeEmail(given.email) };
         await signUp(services, credentials);
         return ok({}, await startSession(services, credentials));
@@ -87,7 +88,7 @@ export function createSessionRoutes(services: Services, settings: Settings): Hon
         const session = await findSession(services, incoming);
         if (!session) throw new Refusal('unauthorized', 'You are not signed in: sign in, then try again.');
         // Counted by id, apart from sign-in, so that a stranger's guesses at the email do not stand in the way.
-        await throttle(session.userId, addressOf(incoming), () =>
+        await throttle(session.userId, addressOf(incoming, settings), () =>
           changePassword(services, session, given.current_password, given.password),
         );
         return ok({});

@@ -1,7 +1,8 @@
 import type { HttpBindings } from '@hono/node-server';
 import { Hono } from 'hono';
 import { createRateLimit } from '../accounts/rate-limit.ts';
-import { addressOf, jsonResponse, type NodeEnv, refusalResponse } from '../core/http.ts';
+import { addressOf } from '../core/caller-address.ts';
+import { jsonResponse, type NodeEnv, refusalResponse } from '../core/http.ts';
 import { linksPath } from '../core/links.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { Settings } from '../core/settings.ts';
@@ -67,7 +68,7 @@ export function createHandler(services: Services, settings: Settings): Handler {
     const answer = (label: string | undefined) =>
       label === undefined
         ? platform.fetch(request, bindings)
-        : serveApp(label, url, request, addressOf(bindings.incoming)).catch(errorResponse);
+        : serveApp(label, url, request, addressOf(bindings.incoming, settings)).catch(errorResponse);
     const label = labelOfHost(hostname);
     return label instanceof Promise ? label.then(answer, errorResponse) : answer(label);
   };
