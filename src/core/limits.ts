@@ -5,8 +5,8 @@ export const dayMilliseconds = 86_400_000;
 /** Every size that a caller can run into. docs/errors-and-limits.md lists them for users. */
 export const limits = {
   requestBytes: 40 * megabyte,
-  /** Leaves room for a record's deepest field inside a tool call. */
-  jsonLevels: { inRequest: 64, inField: 32 },
+  /** `levels` leaves room for a record's deepest field inside a tool call. */
+  json: { levels: 64, levelsInField: 32, listsAndObjects: 1_000_000 },
   fileBytes: 25 * megabyte,
   projectBytes: 250 * megabyte,
   filesInProject: 10_000,
@@ -32,7 +32,10 @@ export const limits = {
   domainCharacters: 242,
   /** How often visits to an unproved domain may have its record looked for. */
   domainCheckSeconds: 30,
+  activityDays: 90,
   trashDays: 30,
+  /** How long the build output of a version that was never published is kept. */
+  previewDays: 7,
   linkSeconds: 3600,
   model: { ids: 10, idCharacters: 200, settingCharacters: 4000 },
   /** A picture that an app's phone icons are made from. */
@@ -48,7 +51,7 @@ export const limits = {
   /** Generous, because all the users of a hosted assistant come from one address. */
   oauth: { registrationsAMinute: 300, requestBytes: 16 * 1024 },
   /** What the settings of these names start as. */
-  account: { requestsAMinute: 1200, projects: 1000, storageBytes: 10_240 * megabyte, streams: 2000 },
+  account: { requestsAMinute: 1200, projects: 10_000, storageBytes: 10_240 * megabyte, streams: 2000 },
   keysInAccount: 100,
   keyDays: 3650,
   /** For each app's backend, in each stage. */

@@ -99,6 +99,8 @@ export function openJournal({ db, events }: Store, run: Run) {
           .onConflict((conflict) => conflict.column('runId').doUpdateSet({ content }))
           .execute();
       });
+      // Only what the newest checkpoint names is kept from collection.
+      storedHashes.clear();
       for (const hash of contents.keys()) storedHashes.add(hash);
     },
   };

@@ -1,7 +1,7 @@
 import { spaceOf } from '../backend/definition.ts';
 import { createAppApi, isApiPath } from '../backend/http/api.ts';
 import type { Addresses } from '../core/addresses.ts';
-import type { Store } from '../store/store.ts';
+import { type SiteDeps, siteOf } from '../projects/sites.ts';
 import { createDirectory, findEarlierAsset } from './directory.ts';
 import { noticePage } from './notice.ts';
 import { createInstallableSites } from './phone/installable.ts';
@@ -12,9 +12,10 @@ import { serveSite } from './site.ts';
 const previewHeaders = { 'x-robots-tag': 'noindex', 'referrer-policy': 'same-origin' };
 
 /** Answers requests to apps' addresses, published and preview. */
-export function createAppHost(store: Store, addresses: Addresses, options: { rateLimit: boolean }) {
+export function createAppHost(deps: SiteDeps, addresses: Addresses, options: { rateLimit: boolean }) {
+  const { store } = deps;
   const lookUp = createDirectory(store);
-  const api = createAppApi(options);
+  const api = createAppApi(store.events, options);
   const installable = createInstallableSites(store);
 
   async function spaceAt(label: string) {
@@ -36,7 +37,7 @@ export function createAppHost(store: Store, addresses: Addresses, options: { rat
       const location = addresses.appUrl(hosted.movedTo) + url.pathname + url.search;
       return new Response(null, { status: 308, headers: { location, 'cache-control': 'no-store' } });
     }
-    const built = { tree: await store.sites.read(hosted.projectId, hosted.version), read: store.readBlobs };
+    const built = { tree: await siteOf(deps, hosted.projectId, hosted.version), read: store.readBlobs };
     const site = {
       ...(hosted.stage === 'preview'
         ? await withBridge(built, addresses.url)

@@ -1,5 +1,6 @@
 import { describeProblem } from '../core/problem.ts';
 import { Refusal } from '../core/refusal.ts';
+import { siteOf } from '../projects/sites.ts';
 import { filesOf, pinsOf } from '../projects/versions.ts';
 import type { Project } from '../store/schema.ts';
 import { checkRoutes } from './checks.ts';
@@ -13,7 +14,7 @@ const mostRoutes = 5;
 export async function checkBeforePublishing(deps: CheckDeps, project: Project, version: number, signal: AbortSignal) {
   const { store, builder } = deps;
   await requireBuild(store, project, version);
-  const site = { files: await store.sites.read(project.id, version), generated: new Map() };
+  const site = { files: await siteOf(deps, project.id, version), generated: new Map() };
   const sources = await filesOf(store, project, version);
   const pins = await pinsOf(store, project, version);
   const { paths } = await builder.routes({ files: sources.tree, read: sources.read, pins }, [...sources.tree.keys()]);

@@ -3,9 +3,10 @@ import { fold } from '../core/text.ts';
 import type { Project } from '../store/schema.ts';
 import type { ProjectDeps } from './deps.ts';
 import { buildRevision, type NextVersion, saveVersion } from './save.ts';
+import { buildOf } from './sites.ts';
 import { claimSlugFor, newPreviewLabel } from './slugs.ts';
 import { readTemplate, type Template } from './templates.ts';
-import { buildOf, filesOf } from './versions.ts';
+import { filesOf } from './versions.ts';
 
 export async function createFromTemplate(deps: ProjectDeps, userId: string, name: string, template: Template) {
   const { revision, build } = await buildRevision(deps.store, deps.builder, readTemplate(template, name));
@@ -14,7 +15,7 @@ export async function createFromTemplate(deps: ProjectDeps, userId: string, name
 
 export async function createCopy(deps: ProjectDeps, original: Project, name: string) {
   const revision = { tree: (await filesOf(deps.store, original)).tree, added: new Map() };
-  const build = await buildOf(deps.store, original, original.version);
+  const build = await buildOf(deps, original, original.version);
   const message = `Copy version ${original.version} of ${original.name}`;
   const { userId, knowledge } = original;
   return insertProject(deps, { userId, name, knowledge }, { revision, build, message });

@@ -5,6 +5,22 @@ import { findProject, noSuchProject, type ProjectKey } from './find.ts';
 
 const queues = new Map<string, Mutex>();
 
+const mostOvertakings = 50;
+
+/** A writer on another node is in no queue here. If it saves first, `work` starts over, as though it had waited. */
+async function onNewest<T>(db: Database, key: ProjectKey, work: (project: Project) => Promise<T>): Promise<T> {
+  for (let project = await findProject(db, key), overtaken = 0; ; overtaken++) {
+    try {
+      return await work(project);
+    } catch (error) {
+      if (!(error instanceof Refusal && error.code === 'stale_version') || overtaken === mostOvertakings) throw error;
+      const newest = await findProject(db, key);
+      if (newest.version === project.version) throw error;
+      project = newest;
+    }
+  }
+}
+
 /**
  * Gives `work` the project as it is once this process's earlier writers are through. That spares simultaneous
  * calls a conflict; what keeps the data right, across processes too, is `lockProject`.
@@ -13,7 +29,7 @@ export async function inTurn<T>(db: Database, key: ProjectKey, work: (project: P
   const queue = queues.get(key.id) ?? new Mutex();
   queues.set(key.id, queue);
   try {
-    return await queue.runExclusive(async () => work(await findProject(db, key)));
+    return await queue.runExclusive(() => onNewest(db, key, work));
   } finally {
     if (!queue.isLocked() && queues.get(key.id) === queue) queues.delete(key.id);
   }
@@ -31,6 +47,16 @@ export async function lockProject(transaction: Database, { id, userId }: Project
     .executeTakeFirst();
   if (!project) throw noSuchProject(id);
   return project;
+}
+
+/** Holds the project's row like `lockProject`, for work that is no change to its owner. False if it is gone. */
+export async function holdProject(transaction: Database, id: string): Promise<boolean> {
+  const { numUpdatedRows } = await transaction
+    .updateTable('projects')
+    .set(({ ref }) => ({ version: ref('version') }))
+    .where('id', '=', id)
+    .executeTakeFirst();
+  return numUpdatedRows > 0n;
 }
 
 /** An edit owns its project's files from its start to its end. */

@@ -1,8 +1,9 @@
 import type { Builder, BuildResult } from '../build/types.ts';
 import type { Problem } from '../core/problem.ts';
 import { Refusal } from '../core/refusal.ts';
-import { readThrough, refOf, type Tree } from '../core/tree.ts';
+import { changedPaths, readThrough, refOf, type Tree } from '../core/tree.ts';
 import { writeBlobs } from '../store/blobs.ts';
+import { chargeProject } from '../store/quotas.ts';
 import type { Database, Project } from '../store/schema.ts';
 import type { Store } from '../store/store.ts';
 import { type Revision, usedBy } from './changes.ts';
@@ -15,6 +16,9 @@ export interface NextVersion {
 }
 
 const noFiles: Tree = new Map();
+
+const hashesNewIn = (tree: Tree, before: Tree) =>
+  changedPaths(before, tree).flatMap((path) => tree.get(path)?.hash ?? []);
 
 /** One fix can bring the next to light, as when a new import needs its package listed. */
 const mostFixRounds = 4;
@@ -75,6 +79,7 @@ export async function saveVersion(
   const pins = build.pins === undefined ? undefined : Buffer.from(build.pins);
   const pinsHash = pins && refOf(pins).hash;
   if (pins && pinsHash) contents.set(pinsHash, pins);
+  const bytes = changedPaths(sourcesBefore, revision.tree).reduce((sum, path) => sum + (revision.tree.get(path)?.bytes ?? 0), 0);
 
   const saved = await store.db.transaction().execute(async (transaction) => {
     await prepare?.(transaction);
@@ -82,7 +87,10 @@ export async function saveVersion(
     if (current.version !== base.version) throw staleVersion(base.version, current);
     await refuseWhileEditing(transaction, current);
 
-    await writeBlobs(transaction, contents);
+    await writeBlobs(transaction, contents, [
+      ...hashesNewIn(revision.tree, sourcesBefore),
+      ...hashesNewIn(build.site?.files ?? noFiles, siteBefore),
+    ]);
     await store.sources.write(transaction, id, version, sourcesBefore, revision.tree);
     if (build.site) await store.sites.write(transaction, id, version, siteBefore, build.site.files);
     const problems = build.site ? null : JSON.stringify(build.problems);
@@ -92,6 +100,7 @@ export async function saveVersion(
       .execute();
     const pointers = { version, workingVersion: build.site ? version : current.workingVersion };
     await transaction.updateTable('projects').set(pointers).where('id', '=', id).execute();
+    await chargeProject(transaction, store.quotas, id, { projects: version === 1 ? 1 : 0, bytes });
     return { ...current, ...pointers };
   });
 

@@ -1,12 +1,13 @@
-import type { BuildResult } from '../build/types.ts';
 import type { Problem } from '../core/problem.ts';
 import { Refusal } from '../core/refusal.ts';
 import { type Files, readOne } from '../core/tree.ts';
 import type { Project, Version } from '../store/schema.ts';
 import type { Store } from '../store/store.ts';
 
+type Versioned = Pick<Project, 'id' | 'version'>;
+
 /** Versions are numbered from 1 with no gaps. */
-export function resolveVersion(project: Project, version = project.version): number {
+export function resolveVersion(project: Versioned, version = project.version): number {
   if (version >= 1 && version <= project.version) return version;
   throw new Refusal('not_found', `This project has no version ${version}: choose one from 1 to ${project.version}.`);
 }
@@ -25,7 +26,7 @@ export async function problemsOf({ db }: Store, project: Project, version?: numb
   return problems === null ? [] : JSON.parse(problems);
 }
 
-export async function pinsOf({ db, readBlobs }: Store, project: Project, version?: number) {
+export async function pinsOf({ db, readBlobs }: Store, project: Versioned, version?: number) {
   const { pins } = await db
     .selectFrom('versions')
     .select('pins')
@@ -33,14 +34,6 @@ export async function pinsOf({ db, readBlobs }: Store, project: Project, version
     .where('version', '=', resolveVersion(project, version))
     .executeTakeFirstOrThrow();
   return pins === null ? undefined : new TextDecoder().decode(await readOne(readBlobs, pins));
-}
-
-/** What building a version gave, so that a restore or a copy is exactly what was seen before. */
-export async function buildOf(store: Store, project: Project, version: number): Promise<BuildResult> {
-  const problems = await problemsOf(store, project, version);
-  const pins = await pinsOf(store, project, version);
-  if (problems.length > 0) return { problems, pins };
-  return { site: { files: await store.sites.read(project.id, version), generated: new Map() }, problems: [], pins };
 }
 
 export function listVersions({ db }: Store, project: Project, offset: number, limit: number): Promise<Version[]> {

@@ -7,7 +7,8 @@ import type { ProjectDeps } from './deps.ts';
 import type { ProjectKey } from './find.ts';
 import { inTurn, refuseWhileEditing } from './lock.ts';
 import { buildRevision, saveVersion, staleVersion } from './save.ts';
-import { buildOf, filesOf, pinsOf } from './versions.ts';
+import { buildOf } from './sites.ts';
+import { filesOf, pinsOf } from './versions.ts';
 
 export interface Written {
   project: Project;
@@ -38,10 +39,10 @@ export function changeFiles(
   });
 }
 
-export function restoreVersion({ store }: ProjectDeps, key: ProjectKey, version: number): Promise<Written> {
+export function restoreVersion({ store, builder }: ProjectDeps, key: ProjectKey, version: number): Promise<Written> {
   return inTurn(store.db, key, async (project) => {
     const revision = { tree: (await filesOf(store, project, version)).tree, added: new Map() };
-    const build = await buildOf(store, project, version);
+    const build = await buildOf({ store, builder }, project, version);
     const message = `Restore version ${version}`;
     return { project: await saveVersion(store, project, { revision, build, message }), problems: build.problems };
   });

@@ -1,10 +1,15 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { addKey } from '../accounts/keys.ts';
 import { createPasswordLink } from '../accounts/links.ts';
 import { ensureAccount, findOwner } from '../accounts/people.ts';
 import { whySignInIsOff } from '../accounts/sign-in.ts';
+import { packageRoot } from '../core/package-root.ts';
+import { saveThumbnail } from '../hosting/pictures.ts';
 import { publish } from '../hosting/publish.ts';
 import { createFromTemplate } from '../projects/create.ts';
 import type { ProjectDeps } from '../projects/deps.ts';
+import { oneNodeAtATime } from '../store/locks.ts';
 
 export interface Welcome {
   apiKey: string;
@@ -14,9 +19,13 @@ export interface Welcome {
 }
 
 const sampleName = 'Welcome to Setherion';
+/** Taken ahead, so that the first start needs no browser. Its dot keeps it out of the sample's own files. */
+const samplePicture = join(packageRoot, 'sample/.thumbnail.jpg');
 
 /** Gives a new installation its owner, a published sample, a key and a set-up link. A start that is cut short is made up for by the next. */
-export async function prepareFirstStart(deps: ProjectDeps): Promise<Welcome | undefined> {
+export const prepareFirstStart = (deps: ProjectDeps) => oneNodeAtATime(deps.store, 'first start', () => prepare(deps));
+
+async function prepare(deps: ProjectDeps): Promise<Welcome | undefined> {
   const { db } = deps.store;
   if (await db.selectFrom('facts').select('value').where('name', '=', 'firstStart').executeTakeFirst())
     return undefined;
@@ -29,7 +38,8 @@ export async function prepareFirstStart(deps: ProjectDeps): Promise<Welcome | un
       .where('userId', '=', ownerId)
       .where('name', '=', sampleName)
       .executeTakeFirst()) ?? (await createFromTemplate(deps, ownerId, sampleName, 'sample'));
-  await publish(deps.store, sample);
+  await publish(deps, sample);
+  await saveThumbnail(deps.store, sample.id, 1, await readFile(samplePicture));
 
   return db.transaction().execute(async (transaction) => {
     const first = await transaction

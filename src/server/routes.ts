@@ -5,6 +5,7 @@ import { addressOf } from '../core/caller-address.ts';
 import { jsonResponse, type NodeEnv, refusalResponse } from '../core/http.ts';
 import { linksPath } from '../core/links.ts';
 import { Refusal } from '../core/refusal.ts';
+import { noteOnRequest } from '../core/request-context.ts';
 import type { Settings } from '../core/settings.ts';
 import { asRefusal } from '../core/unexpected.ts';
 import { createAppHost } from '../hosting/apps.ts';
@@ -17,6 +18,7 @@ import { download } from '../rest/download.ts';
 import { createReference } from '../rest/reference/serve.ts';
 import { createRestRoutes } from '../rest/routes.ts';
 import { createSessionRoutes } from '../rest/session.ts';
+import type { Monitoring } from './monitoring.ts';
 import { createStudioRoutes } from './studio.ts';
 
 export type Handler = (request: Request, bindings: HttpBindings) => Response | Promise<Response>;
@@ -29,15 +31,16 @@ function errorResponse(error: unknown): Response {
   );
 }
 
-function platformRoutes(services: Services, settings: Settings, labelOfHost: LabelOfHost) {
+function platformRoutes(services: Services, settings: Settings, labelOfHost: LabelOfHost, monitoring: Monitoring) {
   const { url } = services.addresses;
-  const rateLimit = createRateLimit(settings.rateLimit);
+  const rateLimit = createRateLimit(services.store.events, settings.rateLimit, 'This account');
   const mcp = createMcpEndpoint({ services, rateLimit, settings });
   const reference = createReference(services.addresses);
   const ask = createTlsAsk(services.store, labelOfHost);
 
   return new Hono<NodeEnv>({ strict: false })
     .get('/healthz', () => jsonResponse('{"ok":true}'))
+    .route('/', monitoring.routes)
     .all('/api/mcp', (http) => mcp(http.req.raw, http.env.incoming))
     .all('/api/v1/docs', (http) => reference(http.req.raw))
     .route('/api/v1', createRestRoutes(services, rateLimit))
@@ -55,20 +58,21 @@ function platformRoutes(services: Services, settings: Settings, labelOfHost: Lab
 }
 
 /** Sorts requests by host name, so that no app's address reaches the platform's routes, nor the other way round. */
-export function createHandler(services: Services, settings: Settings): Handler {
-  const { addresses, store } = services;
+export function createHandler(services: Services, settings: Settings, monitoring: Monitoring): Handler {
+  const { addresses } = services;
   const labelOfHost = createHostSorter(services);
-  const platform = platformRoutes(services, settings, labelOfHost);
-  const serveApp = createAppHost(store, addresses, { rateLimit: settings.rateLimit > 0 });
+  const platform = platformRoutes(services, settings, labelOfHost, monitoring);
+  const serveApp = createAppHost(services, addresses, { rateLimit: settings.rateLimit > 0 });
 
   return (request, bindings) => {
     const url = new URL(request.url);
     const hostname = url.hostname.replace(/\.$/, '');
     if (hostname === addresses.bareHostname) return Response.redirect(addresses.url + url.pathname + url.search, 308);
-    const answer = (label: string | undefined) =>
-      label === undefined
-        ? platform.fetch(request, bindings)
-        : serveApp(label, url, request, addressOf(bindings.incoming, settings)).catch(errorResponse);
+    const answer = (label: string | undefined) => {
+      if (label === undefined) return platform.fetch(request, bindings);
+      noteOnRequest({ forApp: true });
+      return serveApp(label, url, request, addressOf(bindings.incoming, settings)).catch(errorResponse);
+    };
     const label = labelOfHost(hostname);
     return label instanceof Promise ? label.then(answer, errorResponse) : answer(label);
   };

@@ -6,8 +6,11 @@ import { refusalResponse } from '../core/http.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { Settings } from '../core/settings.ts';
 import type { Services } from '../operations/operation.ts';
+import { startCollecting } from '../upkeep/collection/timer.ts';
 import { prepareFirstStart, type Welcome } from './first-start.ts';
 import { listen } from './listen.ts';
+import { createMonitoring } from './monitoring.ts';
+import { type Observer, watchRequests } from './requests.ts';
 import { createHandler, type Handler } from './routes.ts';
 import { openServices } from './services.ts';
 
@@ -31,14 +34,15 @@ export async function startServer(settings: Settings): Promise<RunningServer> {
   let handle = notReady;
   // Hono's clean-up would hang up on a client that is still uploading, before it has read why it was refused.
   const options = { autoCleanupIncoming: false };
-  const http = createServer(
-    getRequestListener((request, bindings) => handle(request, bindings as HttpBindings), options),
-  );
+  const observers: Observer[] = [];
+  const listener = getRequestListener((request, bindings) => handle(request, bindings as HttpBindings), options);
+  const http = createServer(watchRequests(listener, observers));
   // Longer than the idle time of common proxies, which would otherwise reuse a connection as it closes.
   http.keepAliveTimeout = 75_000;
   // The port comes first: if it is taken, nothing has been made and no key has gone unprinted.
   const port = await listen(http, settings.host, settings.port);
   let services: Services | undefined;
+  let stopCollecting: (() => Promise<void>) | undefined;
 
   async function close(): Promise<void> {
     const closed = once(http.close(), 'close');
@@ -51,6 +55,7 @@ export async function startServer(settings: Settings): Promise<RunningServer> {
     clearInterval(sweep);
     clearTimeout(cutOff);
     await services?.runner.close();
+    await stopCollecting?.();
     await services?.checker.close();
     await services?.builder.close();
     await services?.store.close();
@@ -60,7 +65,10 @@ export async function startServer(settings: Settings): Promise<RunningServer> {
     services = await openServices(settings, createAddresses({ ...settings, port }));
     await services.runner.resume();
     const welcome = await prepareFirstStart(services);
-    handle = createHandler(services, settings);
+    const monitoring = await createMonitoring(services.store, settings);
+    observers.push(...monitoring.observers);
+    handle = createHandler(services, settings, monitoring);
+    stopCollecting = startCollecting(services.store);
     return { port, services, welcome, close };
   } catch (error) {
     await close();

@@ -1,7 +1,12 @@
+import { PostgresIntrospector } from 'kysely';
 import { LRUCache } from 'lru-cache';
+import { Refusal } from '../core/refusal.ts';
 import type { Contents, ReadContents } from '../core/tree.ts';
 import { batches } from './batches.ts';
 import type { Database } from './schema.ts';
+
+/** SQLite has no row locks and needs none, since one transaction writes at a time. */
+export const locksRows = (db: Database) => db.introspection instanceof PostgresIntrospector;
 
 /** A hash's content never changes, so what is cached is never stale. */
 export function createBlobReader(db: Database): ReadContents {
@@ -31,12 +36,31 @@ export function createBlobReader(db: Database): ReadContents {
   };
 }
 
-export async function writeBlobs(db: Database, contents: Contents): Promise<void> {
-  const createdAt = Date.now();
+/** Which of these are stored. None of those is collected before the transaction ends, and its time unused starts anew. */
+async function holdStored(db: Database, hashes: string[]): Promise<Set<string>> {
+  const stored = new Set<string>();
+  for (const batch of batches(hashes)) {
+    const query = db.selectFrom('blobs').select('hash').where('hash', 'in', batch);
+    const rows = await (locksRows(db) ? query.forKeyShare() : query).execute();
+    for (const { hash } of rows) stored.add(hash);
+    if (rows.length > 0) await db.deleteFrom('unusedBlobs').where('hash', 'in', batch).execute();
+  }
+  return stored;
+}
+
+/** Stores the contents that a transaction is about to refer to. `reused` names those that it takes to be stored already. */
+export async function writeBlobs(db: Database, contents: Contents, reused: string[] = []): Promise<void> {
   // In hash order, so that two Postgres transactions with contents in common cannot deadlock.
-  const rows = [...contents]
-    .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([hash, content]) => ({ hash, content, createdAt }));
+  const hashes = [...new Set([...contents.keys(), ...reused])].sort();
+  const stored = await holdStored(db, hashes);
+  const createdAt = Date.now();
+  const rows = hashes
+    .filter((hash) => !stored.has(hash))
+    .map((hash) => {
+      const content = contents.get(hash);
+      if (content) return { hash, content, createdAt };
+      throw new Refusal('conflict', 'Old files that this needs were cleared away meanwhile: try again.');
+    });
   for (const batch of batches(rows, 100)) {
     await db
       .insertInto('blobs')

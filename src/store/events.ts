@@ -5,6 +5,8 @@ import type { RecordsChanged } from '../core/backend.ts';
 export type StoreEvents = {
   /** What a project's addresses serve may have changed. */
   project: [projectId: string];
+  /** These versions' build output was dropped or made again. */
+  sites: [projectId: string, versions: number[]];
   /** A custom domain was claimed, proved or given up. */
   domains: [];
   /** One of a project's runs has started or ended. */
@@ -16,6 +18,8 @@ export type StoreEvents = {
   closing: [];
   /** This node may have missed events: what is cached is dropped, and whoever waits looks again. */
   reset: [];
+  /** What one node has let through, by caller, under the rate limit of that name. */
+  [counted: `requests:${string}`]: [from: string, counts: [id: string, requests: number][]];
   /** A run has ended. */
   [runEnded: `run:${string}`]: [];
   /** A run has stored more events. */

@@ -32,6 +32,8 @@ export interface OAuthTables {
     clientDiscoveryId: string | null;
     createdAt: Time;
   };
+  verification: { id: string; expiresAt: Time };
+  oauthClientAssertion: { id: string; expiresAt: Time };
   oauthConsent: { clientId: string };
   oauthAccessToken: TokenRow;
   oauthRefreshToken: TokenRow & { revoked: Time | null; rotationReplayResponse: string | null };

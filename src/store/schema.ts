@@ -1,11 +1,13 @@
 import type { Kysely } from 'kysely';
 import type { PictureKind } from '../core/picture-kinds.ts';
+import type { ActivityEntry } from './activity-schema.ts';
 import type { AppUserTables } from './app-user-schema.ts';
 import type { CheckTables } from './check-schema.ts';
 import type { ModelTables } from './model-schema.ts';
 import type { OAuthTables } from './oauth-schema.ts';
 import type { PublishedRulesTables } from './published-rules-schema.ts';
 import type { RecordTables } from './record-schema.ts';
+import type { UsageTables } from './usage-schema.ts';
 
 /** Milliseconds since 1970. */
 type Time = number;
@@ -104,6 +106,10 @@ export interface Version {
   createdAt: Time;
   /** When it was first published. */
   publishedAt: Time | null;
+  /** Set while its build output is not stored. */
+  siteDroppedAt: Time | null;
+  /** When its build output was last made again. */
+  rebuiltAt: Time | null;
 }
 
 /** A path's content from one version up to, but not including, another. */
@@ -147,7 +153,7 @@ export interface RunPicture {
 }
 
 export interface Tables
-  extends RecordTables,
+  extends UsageTables, RecordTables,
     PublishedRulesTables,
     AppUserTables,
     OAuthTables,
@@ -156,12 +162,17 @@ export interface Tables
   migrations: { number: number; appliedAt: Time };
   /** Facts about the installation itself. */
   facts: { name: string; value: string };
+  /** Passwords that were wrong or are being checked. The account and the address are hashed. */
+  guesses: { id: string; account: string; address: string; at: Time };
   user: UserTable;
   session: SessionTable;
   account: PasswordTable;
   accountLinks: AccountLink;
   apiKeys: ApiKeyTable;
+  activity: ActivityEntry;
   blobs: { hash: string; content: Uint8Array; createdAt: Time };
+  /** The blobs that collection found nothing to refer to. */
+  unusedBlobs: { hash: string; since: Time };
   projects: Project;
   slugs: SlugTable;
   versions: Version;

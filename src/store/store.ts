@@ -9,12 +9,13 @@ import { prepareDataFolder } from './data-folder.ts';
 import { createEvents, type Events } from './events.ts';
 import { migrate } from './migrate.ts';
 import type { Database, Engine, Tables } from './schema.ts';
-import { createTrees, type Trees } from './trees.ts';
+import { createSiteTrees, createTrees, type Trees } from './trees.ts';
 
 export interface Store {
   db: Database;
   engine: Engine;
   secret: string;
+  quotas: Settings['quotas'];
   readBlobs: ReadContents;
   sources: Trees;
   sites: Trees;
@@ -22,21 +23,39 @@ export interface Store {
   close(): Promise<void>;
 }
 
-export async function openStore(settings: Pick<Settings, 'dataDir' | 'databaseUrl' | 'secret'>): Promise<Store> {
+/** `serving` is for the server, of which a SQLite folder has one. Commands open the store beside it. */
+export async function openStore(
+  settings: Pick<Settings, 'dataDir' | 'databaseUrl' | 'secret'>,
+  { serving = false } = {},
+): Promise<Store> {
+  if (settings.databaseUrl && !settings.secret) {
+    throw new Refusal(
+      'invalid_input',
+      'SETHERION_DATABASE_URL needs SETHERION_SECRET: set it to the same 16 or more random characters on every node.',
+    );
+  }
   const folderSecret = prepareDataFolder(settings.dataDir);
+  const secret = settings.secret ?? folderSecret;
   const engine = settings.databaseUrl ? 'postgres' : 'sqlite';
   const file = join(settings.dataDir, 'setherion.db');
   const events = createEvents();
   let db: Database | undefined;
   let stopRelay: (() => Promise<void>) | undefined;
+  let freeFolder: (() => void) | undefined;
+  async function close(): Promise<void> {
+    await stopRelay?.();
+    await db?.destroy();
+    freeFolder?.();
+  }
   try {
-    db = new Kysely<Tables>({ dialect: await openDialect(settings.databaseUrl, file) });
+    if (serving && engine === 'sqlite') freeFolder = (await import('./server-lock.ts')).claimFolder(settings.dataDir);
+    db = new Kysely<Tables>({ dialect: await openDialect(settings.databaseUrl, file, serving) });
     await migrate(db, engine);
     if (settings.databaseUrl) {
-      stopRelay = await (await import('./events-relay.ts')).relayEvents(events, settings.databaseUrl);
+      stopRelay = await (await import('./events-relay.ts')).relayEvents(events, settings.databaseUrl, secret);
     }
   } catch (error) {
-    await db?.destroy();
+    await close();
     if (error instanceof Refusal) throw error;
     const { message, code } = error as NodeJS.ErrnoException;
     throw new Refusal(
@@ -49,20 +68,18 @@ export async function openStore(settings: Pick<Settings, 'dataDir' | 'databaseUr
   return {
     db,
     engine,
-    secret: settings.secret ?? folderSecret,
+    secret,
+    quotas: settings.quotas,
     readBlobs: createBlobReader(db),
     sources: createTrees(db, 'sourceFiles'),
-    sites: createTrees(db, 'siteFiles'),
+    sites: createSiteTrees(db, events),
     events,
-    async close() {
-      await stopRelay?.();
-      await db.destroy();
-    },
+    close,
   };
 }
 
-async function openDialect(databaseUrl: string | undefined, file: string) {
-  if (databaseUrl) return (await import('./postgres.ts')).postgresDialect(databaseUrl);
+async function openDialect(databaseUrl: string | undefined, file: string, serving: boolean) {
+  if (databaseUrl) return (await import('./postgres.ts')).postgresDialect(databaseUrl, { serving });
   // SQLite would make the file readable by everyone. One that exists is left shut: closing it drops this process's locks.
   if (!existsSync(file)) closeSync(openSync(file, 'a', 0o600));
   return (await import('./sqlite.ts')).sqliteDialect(file);

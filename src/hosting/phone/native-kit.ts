@@ -1,8 +1,8 @@
-import type { Addresses } from '../../core/addresses.ts';
 import { escapeHtml } from '../../core/text.ts';
 import { eachFile } from '../../core/tree.ts';
+import type { ProjectDeps } from '../../projects/deps.ts';
+import { siteOf } from '../../projects/sites.ts';
 import type { Project } from '../../store/schema.ts';
-import type { Store } from '../../store/store.ts';
 import type { ZipFile } from '../../transfer/zip.ts';
 import { withOverlay } from '../overlay.ts';
 import { iconsFor } from './icons.ts';
@@ -78,11 +78,11 @@ have their account deleted. Apple may turn down an app that offers no more than 
 
 /** A Capacitor project around one version's built site. */
 export async function* nativeKit(
-  { store, addresses }: { store: Store; addresses: Addresses },
+  { store, builder, addresses }: ProjectDeps,
   project: Project,
   version: number,
 ): AsyncGenerator<ZipFile> {
-  const site = { tree: await store.sites.read(project.id, version), read: store.readBlobs };
+  const site = { tree: await siteOf({ store, builder }, project.id, version), read: store.readBlobs };
   const identity = await identityOf(site);
   const name = identity.name ?? tidyName(project.name);
   // The slug's address, since it goes on answering when the slug or the custom domain changes.

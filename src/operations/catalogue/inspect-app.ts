@@ -6,7 +6,8 @@ import { Refusal } from '../../core/refusal.ts';
 import { envBlanker } from '../../hosting/env-blanking.ts';
 import { type BuiltApp, inspect, viewers } from '../../hosting/inspect.ts';
 import { linkScreenshot } from '../../hosting/pictures.ts';
-import { buildOf, filesOf, resolveVersion } from '../../projects/versions.ts';
+import { buildOf } from '../../projects/sites.ts';
+import { filesOf, resolveVersion } from '../../projects/versions.ts';
 import { fields, filledText, projectId, text, version } from '../arguments.ts';
 import { ownProject } from '../lookup.ts';
 import { type Context, defineOperation, picture } from '../operation.ts';
@@ -36,7 +37,7 @@ async function openApp(context: Context, id: string, requested?: number): Promis
     const project = await ownProject(context, id);
     const number = resolveVersion(project, requested);
     const { store } = context;
-    return { sources: await filesOf(store, project, number), build: await buildOf(store, project, number) };
+    return { sources: await filesOf(store, project, number), build: await buildOf(context, project, number) };
   }
   const { sources, build } = await (context.draft && requested === undefined ? context.draft.built() : saved());
   if (build.site) return { projectId: id, sources, site: build.site, pins: build.pins };

@@ -47,7 +47,7 @@ export default defineOperation({
     // Settled first, so that a version saved during the check does not go live unchecked.
     const version = resolveVersion(before, requested);
     const checks = force ? forced : await checkBeforePublishing(context, before, version, context.signal());
-    const { project, changed } = await publish(context.store, keyOf(context, project_id), version, {
+    const { project, changed } = await publish(context, keyOf(context, project_id), version, {
       allowWiderAccess,
     });
     const access = await accessOf(await spaceOf(context.store, project.id, 'live', version));
