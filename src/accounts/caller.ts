@@ -2,6 +2,9 @@
 export interface Caller {
   userId: string;
   credential: 'key' | 'token' | 'session' | 'edit';
+  /** The key's or the assistant's, for the account's record. */
+  credentialId?: string;
+  credentialName?: string;
   /** It may call the reading operations only. */
   readOnly: boolean;
 }

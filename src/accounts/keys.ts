@@ -87,10 +87,16 @@ export async function callerOfKey(db: Database, secret: string | undefined): Pro
   if (!secret?.startsWith(keyPrefix)) return undefined;
   const key = await db
     .selectFrom('apiKeys')
-    .select(['id', 'userId', 'readOnly', 'expiresAt', 'lastUsedAt'])
+    .select(['id', 'userId', 'name', 'readOnly', 'expiresAt', 'lastUsedAt'])
     .where('hash', '=', sha256(secret))
     .executeTakeFirst();
   if (!key || (key.expiresAt ?? Infinity) <= Date.now()) return undefined;
   noteUse(db, key);
-  return { userId: key.userId, credential: 'key', readOnly: key.readOnly === 1 };
+  return {
+    userId: key.userId,
+    credential: 'key',
+    credentialId: key.id,
+    credentialName: key.name,
+    readOnly: key.readOnly === 1,
+  };
 }

@@ -4,6 +4,7 @@ import { Refusal } from '../core/refusal.ts';
 import { countCharacters } from '../core/text.ts';
 import type { Database } from '../store/schema.ts';
 import type { Store } from '../store/store.ts';
+import { recordActivity } from './activity.ts';
 import { disconnectAll } from './grants/connections.ts';
 import { findLink, spendLink } from './links.ts';
 import { addPerson, emailTaken, findPerson, lockAccount, normalizeEmail, personWithEmail } from './people.ts';
@@ -53,6 +54,8 @@ async function storePassword(transaction: Database, userId: string, password: st
   await transaction.deleteFrom('session').where('userId', '=', userId).where('id', '!=', keptSessionId).execute();
   await transaction.deleteFrom('accountLinks').where('userId', '=', userId).execute();
 }
+
+const passwordSet = { action: 'set_password', title: 'Set the password', door: 'rest' } as const;
 
 async function addMember(transaction: Database, email: string, passwordHash: string): Promise<void> {
   const userId = await addPerson(transaction, email, 'member');
@@ -110,6 +113,7 @@ export async function setPasswordByLink(deps: Deps, given: { token: string; emai
     // Whoever knew the old password may have approved an assistant with it.
     await disconnectAll(transaction, userId);
   });
+  if (userId) await recordActivity(db, { ...passwordSet, userId, credential: 'password-link' });
   return email;
 }
 
@@ -127,4 +131,5 @@ export async function changePassword(deps: Deps, { id, userId }: Session, curren
     if ((await findPerson(transaction, userId)).passwordHash !== passwordHash) throw wrong;
     await storePassword(transaction, userId, hash, id);
   });
+  await recordActivity(db, { ...passwordSet, userId, credential: 'session' });
 }

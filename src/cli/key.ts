@@ -1,4 +1,5 @@
-import { createKey } from '../accounts/keys.ts';
+import { fromCommandLine, recordActivity } from '../accounts/activity.ts';
+import { addKey } from '../accounts/keys.ts';
 import { ensureAccount } from '../accounts/people.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { Settings } from '../core/settings.ts';
@@ -16,7 +17,18 @@ export async function printNewKey(settings: Settings, { email, name, readOnly }:
   if (fault) throw new Refusal('invalid_input', `--name ${fault.message}.`);
   const { db, close } = await openStore(settings);
   try {
-    console.log(await createKey(db, await ensureAccount(db, email), name, { readOnly }));
+    const userId = await ensureAccount(db, email);
+    const { key, secret } = await db
+      .transaction()
+      .execute((transaction) => addKey(transaction, userId, { name, readOnly }));
+    await recordActivity(db, {
+      ...fromCommandLine,
+      userId,
+      action: 'create_key',
+      title: 'Make an API key',
+      subjectId: key.id,
+    });
+    console.log(secret);
   } finally {
     await close();
   }

@@ -35,6 +35,8 @@ export type Target = LinkTarget | ExportTarget | CsvTarget | PhoneTarget;
 /** The one file that an upload link may write. */
 export interface UploadTarget extends Pick<ExportTarget, 'project'> {
   path: string;
+  /** The credential that asked for the link, for the account's record. */
+  madeBy: { credential: 'key' | 'token' | 'session' | 'edit'; credentialId?: string };
 }
 
 /** It is part of what is signed, so that a link for reading cannot write, nor the other way round. */

@@ -32,6 +32,9 @@ export interface Settings {
   browser?: string;
   /** Where custom domains' records are looked up. Without it, the machine's own servers are asked. */
   dnsServers?: string[] | 'off';
+  log: 'problems' | 'requests';
+  /** Without it, no metrics are kept. */
+  metricsToken?: string;
   packageCacheMegabytes: number;
   /** Whether apps' packages are fetched with the credentials in npm's configuration. */
   npmCredentials: boolean;
@@ -166,6 +169,12 @@ export function readSettings(environment: Environment): Settings {
     signup: read('SIGNUP', oneOf(['invite', 'open'] as const), 'invite or open') ?? 'invite',
     browser: read('BROWSER', (text) => text),
     dnsServers: read('DNS_SERVERS', dnsServers, 'numeric addresses such as 192.0.2.1 or 192.0.2.1:5353, or off'),
+    log: read('LOG', oneOf(['problems', 'requests'] as const), 'problems or requests') ?? 'problems',
+    metricsToken: read(
+      'METRICS_TOKEN',
+      (text) => /^[!-~]{16,}$/.exec(text)?.[0],
+      'at least 16 random ASCII characters, with no spaces',
+    ),
     packageCacheMegabytes: read('PACKAGE_CACHE_MB', numberUpTo(1e9), 'a whole number of megabytes') ?? 2048,
     npmCredentials: read('NPM_CREDENTIALS', oneOf(['on', 'off'] as const), 'on or off') === 'on',
     allowedOrigins: read('ALLOWED_ORIGINS', origins, 'origins such as https://example.com, with commas between') ?? [],

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
+import { recordActivity } from '../accounts/activity.ts';
 import { unnamedClient } from '../accounts/grants/connections.ts';
 import { asksReadOnly } from '../accounts/grants/scopes.ts';
 import { callerOfSession, sessionHeaders } from '../accounts/sessions.ts';
@@ -56,10 +57,11 @@ export async function answerRequest(services: Services, incoming: IncomingMessag
   const redirect = backToClient(services, url);
   const code = redirect.searchParams.get('code');
   if (accept && code) {
+    const id = randomUUID();
     await services.store.db
       .insertInto('grants')
       .values({
-        id: randomUUID(),
+        id,
         codeHash: sha256(code),
         userId,
         clientId: String(query.get('client_id')),
@@ -67,6 +69,8 @@ export async function answerRequest(services: Services, incoming: IncomingMessag
         createdAt: Date.now(),
       })
       .execute();
+    const approval = { action: 'approve_assistant', title: 'Approve an assistant', subjectId: id };
+    await recordActivity(services.store.db, { ...approval, userId, door: 'rest', credential: 'session' });
   }
   return { redirectUrl: redirect.href };
 }

@@ -16,6 +16,7 @@ import getUploadLink from './catalogue/get-upload-link.ts';
 import { importProject, importVersion, listHashes } from './catalogue/imports.ts';
 import inspectApp from './catalogue/inspect-app.ts';
 import { createKey, listKeys, renameKey, revokeKey } from './catalogue/keys.ts';
+import listActivity from './catalogue/list-activity.ts';
 import listCollections from './catalogue/list-collections.ts';
 import listEdits from './catalogue/list-edits.ts';
 import listFiles from './catalogue/list-files.ts';
@@ -74,6 +75,7 @@ export const operations = [
   exportCsv,
   importCsv,
   updateAppUser,
+  listActivity,
   listKeys,
   createKey,
   renameKey,

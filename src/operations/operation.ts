@@ -5,6 +5,7 @@ import { findOwner } from '../accounts/people.ts';
 import type { SignIn } from '../accounts/sign-in.ts';
 import type { Checker } from '../check/types.ts';
 import type { Links } from '../core/links.ts';
+import type { CountStream } from '../core/places.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { ModelDeps } from '../edits/model-choice.ts';
 import type { Runner } from '../edits/runner.ts';
@@ -12,6 +13,7 @@ import type { ReadTxt } from '../hosting/domains/dns.ts';
 import type { ProjectDeps } from '../projects/deps.ts';
 import type { Draft } from '../projects/draft.ts';
 import { fields, parseArguments } from './arguments.ts';
+import { observed, recorded } from './recording.ts';
 
 export interface Services extends ProjectDeps, ModelDeps {
   checker: Checker;
@@ -19,6 +21,7 @@ export interface Services extends ProjectDeps, ModelDeps {
   readTxt: ReadTxt;
   runner: Runner;
   signIn: SignIn;
+  countStream: CountStream;
   editWaitSeconds: number;
 }
 
@@ -140,10 +143,10 @@ export function defineOperation<Name extends string, Input extends Shape, Output
         const values = parseArguments(schema, args, shape);
         for (const [outer, inner] of Object.entries(rename)) values[inner as string] = values[outer];
         const parsed = values as Values<Input>;
-        return {
-          ok: true,
+        const perform = async () => ({
           ...(await (context.draft && runOnDraft ? runOnDraft(parsed, context.draft) : run(parsed, context))),
-        };
+        });
+        return { ok: true, ...(await (readOnly ? perform() : recorded(described, values, context, perform))) };
       },
     };
   }
@@ -153,8 +156,8 @@ export function defineOperation<Name extends string, Input extends Shape, Output
     method,
     path,
     hints: { destructive: false, idempotent: readOnly, openWorld: false, ...hints, readOnly },
-    endpoint: entrance(),
-    tool: tool === false || declaration.only ? undefined : entrance(tool),
+    endpoint: observed(described.name, entrance()),
+    tool: tool === false || declaration.only ? undefined : observed(described.name, entrance(tool)),
   };
 }
 

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import { recordUpload } from '../accounts/activity.ts';
 import { readBody } from '../core/http.ts';
 import { limits, megabytes } from '../core/limits.ts';
 import type { UploadTarget } from '../core/links.ts';
@@ -54,7 +55,8 @@ function refuseOtherKinds(path: string, content: Uint8Array): void {
 }
 
 /** Makes the request's body the project's next version of that one file. */
-export async function uploadPicture(deps: ProjectDeps, { project, path }: UploadTarget, incoming: IncomingMessage) {
+export async function uploadPicture(deps: ProjectDeps, target: UploadTarget, incoming: IncomingMessage) {
+  const { project, path } = target;
   const content = await readBody(incoming, limits.fileBytes).catch((error: Refusal) => {
     if (error.code !== 'too_large') throw error;
     throw new Refusal('too_large', `This file is over the limit of ${megabytes(limits.fileBytes)}: make it smaller.`);
@@ -64,5 +66,6 @@ export async function uploadPicture(deps: ProjectDeps, { project, path }: Upload
     { path, content: withoutLocation(content, kindToUpload(path)).toString('base64'), encoding: 'base64' as const },
   ];
   const written = await changeFiles(deps, project, { changes, message: `Upload ${path}` }).catch(reword);
+  await recordUpload(deps.store.db, target, written.project.version);
   return { path, version: written.project.version };
 }

@@ -80,6 +80,7 @@ const samples = {
   import_project: { args: () => ({ name: 'Walk' }) },
   import_version: { args: () => ({ base_version: 1, message: 'From a zip' }) },
   list_hashes: {},
+  list_activity: {},
   list_collections: { before: addNotes, args: () => ({ stage: 'preview' }) },
   list_records: { before: addNotes, args: () => ({ collection: 'notes', stage: 'preview' }) },
   change_records: { before: addNotes, args: () => ({ collection: 'notes', changes: [{ create: { title: 'Tea' } }] }) },

@@ -1,6 +1,7 @@
 import { sha256 } from '../../core/tree.ts';
 import type { Database } from '../../store/schema.ts';
 import type { Caller } from '../caller.ts';
+import { unnamedClient } from './connections.ts';
 
 export const accessTokenPrefix = 'sto_';
 export const refreshTokenPrefix = 'str_';
@@ -20,15 +21,22 @@ export async function callerOfToken(db: Database, bearer: string | undefined): P
   const grant = await db
     .selectFrom('oauthAccessToken')
     .innerJoin('grants', 'codeHash', 'authorizationCodeId')
-    .select(['grants.id', 'grants.userId', 'readOnly', 'lastUsedAt'])
+    .leftJoin('oauthClient', 'oauthClient.clientId', 'grants.clientId')
+    .select(['grants.id', 'grants.userId', 'readOnly', 'lastUsedAt', 'oauthClient.name'])
     .where('token', '=', hashOfToken(bearer, accessTokenPrefix))
-    .where('expiresAt', '>', new Date(now).toISOString())
+    .where('oauthAccessToken.expiresAt', '>', new Date(now).toISOString())
     .executeTakeFirst();
   if (!grant) return undefined;
   if (now - (grant.lastUsedAt ?? 0) > lastUsePrecisionMilliseconds) {
     await db.updateTable('grants').set({ lastUsedAt: now }).where('id', '=', grant.id).execute();
   }
-  return { userId: grant.userId, credential: 'token', readOnly: grant.readOnly === 1 };
+  return {
+    userId: grant.userId,
+    credential: 'token',
+    credentialId: grant.id,
+    credentialName: grant.name ?? unnamedClient,
+    readOnly: grant.readOnly === 1,
+  };
 }
 
 /** The grant behind an access or refresh token, whether or not the token is still good. */

@@ -29,7 +29,9 @@ export default defineOperation({
       path.startsWith('public/') && `The app can show it from ${encodeURI(path.slice('public'.length))}.`,
       !isPublicAddress(context.addresses.url) && "The link opens only on this server's own computer or network.",
     ];
-    const uploadUrl = context.links.signUpload({ project: keyOf(context, project.id), path });
+    const { credential, credentialId } = context.caller;
+    const madeBy = { credential, credentialId };
+    const uploadUrl = context.links.signUpload({ project: keyOf(context, project.id), path, madeBy });
     return { uploadUrl, path, message: sentences.filter(Boolean).join(' ') };
   },
 });

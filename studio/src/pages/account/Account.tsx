@@ -1,5 +1,6 @@
 import { useSession } from '../../api/session.ts';
 import { Page } from '../../components/Page.tsx';
+import { Activity } from './Activity.tsx';
 import { Assistants } from './Assistants.tsx';
 import { Keys } from './Keys.tsx';
 import { Password } from './Password.tsx';
@@ -10,6 +11,7 @@ export function Account() {
       <Assistants />
       <Keys />
       <Password />
+      <Activity />
     </Page>
   );
 }

@@ -1,0 +1,60 @@
+import { randomUUID } from 'node:crypto';
+import type { IncomingMessage, RequestListener } from 'node:http';
+import { log } from '../core/log.ts';
+import { type RequestContext, requestContext } from '../core/request-context.ts';
+
+export interface Answered extends Omit<RequestContext, 'outgoing' | 'forApp'> {
+  method?: string;
+  area: string;
+  status: number;
+  milliseconds: number;
+}
+
+export type Observer = (request: Answered) => void;
+
+const platformAreas = Object.entries({
+  mcp: /^\/api\/mcp\b/,
+  rest: /^\/api\/v1\//,
+  link: /^\/api\/links\//,
+  'sign-in': /^\/(api\/(session|consent)|oauth|\.well-known)\b/,
+  probe: /^\/(healthz|readyz|metrics|api\/tls)\b/,
+});
+
+/** It stands in for the host and the path, which can be secrets and have no bound in number. */
+function areaOf({ url = '' }: IncomingMessage, forApp?: boolean): string {
+  if (forApp) return url.startsWith('/_api/') ? 'app-api' : 'app';
+  return platformAreas.find(([, form]) => form.test(url))?.[0] ?? 'studio';
+}
+
+/** What proxies log for a caller who left before the answer. */
+const callerLeft = 499;
+
+export const logRequest: Observer = ({ id, ...request }) => {
+  if (request.area !== 'probe' || request.status >= 500) log.info({ requestId: id, ...request }, 'request');
+};
+
+/** Gives each request an id, which is never the caller's own, and tells the observers how it ended. */
+export function watchRequests(listener: RequestListener, observers: Observer[]): RequestListener {
+  return (incoming, outgoing) => {
+    const request: RequestContext = { id: randomUUID(), outgoing };
+    outgoing.setHeader('x-request-id', request.id);
+    if (observers.length > 0) {
+      const start = performance.now();
+      outgoing.on('close', () => {
+        const answered = {
+          id: request.id,
+          method: incoming.method,
+          area: areaOf(incoming, request.forApp),
+          status: outgoing.headersSent ? outgoing.statusCode : callerLeft,
+          milliseconds: Math.round((performance.now() - start) * 10) / 10,
+          operation: request.operation,
+          outcome: request.outcome,
+          accountId: request.accountId,
+          credentialId: request.credentialId,
+        };
+        for (const observe of observers) observe(answered);
+      });
+    }
+    requestContext.run(request, listener, incoming, outgoing);
+  };
+}
