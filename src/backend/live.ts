@@ -43,7 +43,8 @@ export function openChannel({ space, collection, presentSpace, show }: Topic, on
     if (!subscribers.delete(subscriber)) return;
     subscriber.end();
     if (subscribers.size > 0) return;
-    events.off('records', onRecords).off('project', onProject).off('appUser', onUser).off('closing', endAll);
+    events.off('records', onRecords).off('project', onProject).off('appUser', onUser);
+    events.off('closing', endAll).off('reset', endAll);
     onClose();
   }
 
@@ -125,7 +126,9 @@ export function openChannel({ space, collection, presentSpace, show }: Topic, on
     return enqueue(settleDoubts);
   }
 
-  events.on('records', onRecords).on('project', onProject).on('appUser', onUser).on('closing', endAll);
+  events.on('records', onRecords).on('project', onProject).on('appUser', onUser);
+  // Changes that were missed cannot be sent, but subscribers read again when they reconnect.
+  events.on('closing', endAll).on('reset', endAll);
   return {
     remove,
     recheck,

@@ -16,12 +16,16 @@ export interface Hosted {
 
 /** Looks up app labels, and remembers each answer until its project changes. */
 export function createDirectory(store: Store): (label: string) => Promise<Hosted | undefined> {
-  // Another process on the same database sends no event here, so an answer also expires.
-  const known = new LRUCache<string, Hosted>({ max: 2000, ttl: 1000 });
+  // A lost event is noticed only after some seconds, and an unpublish has to hold within one.
+  const known = new LRUCache<string, Hosted>({ max: 2000, ttl: 800 });
   let changes = 0;
   store.events.on('project', (projectId) => {
     changes++;
     for (const [label, hosted] of [...known]) if (hosted.projectId === projectId) known.delete(label);
+  });
+  store.events.on('reset', () => {
+    changes++;
+    known.clear();
   });
 
   return async (label) => {

@@ -11,8 +11,18 @@ interface PictureDeps {
   links: Links;
 }
 
-/** By project, so that a list seldom needs a query or a signature. Entries expire for the sake of other processes. */
-const knownLinks = new LRUCache<string, { thumbnailUrl?: string }>({ max: 5000, ttl: 10_000 });
+type KnownLinks = LRUCache<string, { thumbnailUrl?: string }>;
+const linksOfStores = new WeakMap<Store, KnownLinks>();
+
+/** By project, so that a list seldom needs a query or a signature. Entries expire long before their links do. */
+function knownLinksOf(store: Store): KnownLinks {
+  const known = linksOfStores.get(store);
+  if (known) return known;
+  const links: KnownLinks = new LRUCache({ max: 5000, ttl: 10_000 });
+  store.events.on('project', (projectId) => links.delete(projectId)).on('reset', () => links.clear());
+  linksOfStores.set(store, links);
+  return links;
+}
 
 export async function storeThumbnail({ db }: Store, image: Uint8Array): Promise<string> {
   const hash = sha256(image);
@@ -30,12 +40,12 @@ export async function saveThumbnail(store: Store, projectId: string, version: nu
       conflict.column('projectId').doUpdateSet({ version, hash }).where('thumbnails.version', '<=', version),
     )
     .execute();
-  knownLinks.delete(projectId);
   store.events.emit('project', projectId);
 }
 
 /** The same projects, with `thumbnailUrl` on each that has a picture. */
 export async function withThumbnails<T extends { id: string }>({ store, links }: PictureDeps, projects: T[]) {
+  const knownLinks = knownLinksOf(store);
   const found = new Map(projects.map(({ id }) => [id, knownLinks.get(id)]));
   const unknown = projects.flatMap(({ id }) => (found.get(id) ? [] : id));
   if (unknown.length > 0) {

@@ -14,7 +14,11 @@ const isPrintable = (address: unknown) => typeof address === 'string' && address
 
 /** RFC 7591. */
 export function createRegistration(services: Services, settings: Settings) {
-  const rateLimit = createRateLimit(settings.rateLimit === 0 ? 0 : limits.oauth.registrationsAMinute);
+  const rateLimit = createRateLimit(
+    services.store.events,
+    settings.rateLimit && limits.oauth.registrationsAMinute,
+    'Registering',
+  );
 
   return async (body: Buffer, address: string) => {
     await rateLimit(address).catch(({ details }: Refusal) => {

@@ -13,12 +13,14 @@ interface News {
   /** The data of `records` events. */
   records: Set<string>;
   heartbeat?: true;
+  /** Anything may have changed: so it is at first, and after this node has missed events. */
+  anything?: true;
 }
 
 /** What has changed since the last batch: in one project, or in any. The first batch comes at once. */
 async function* newsOf({ events }: Store, only: string | undefined, signal: AbortSignal): AsyncGenerator<News> {
   const none = (): News => ({ projectIds: new Set(), records: new Set() });
-  let news = none();
+  let news: News = { ...none(), anything: true };
   let woken = Promise.withResolvers<void>();
   const wake = () => woken.resolve();
   function onProject(projectId: string) {
@@ -31,7 +33,11 @@ async function* newsOf({ events }: Store, only: string | undefined, signal: Abor
     news.records.add(JSON.stringify({ stage, collection }));
     wake();
   }
-  events.on('project', onProject).on('runs', onProject).on('records', onRecords);
+  function onReset() {
+    news.anything = true;
+    wake();
+  }
+  events.on('project', onProject).on('runs', onProject).on('records', onRecords).on('reset', onReset);
   signal.addEventListener('abort', wake);
   const heartbeat = setInterval(() => {
     news.heartbeat = true;
@@ -47,7 +53,7 @@ async function* newsOf({ events }: Store, only: string | undefined, signal: Abor
     }
   } finally {
     clearInterval(heartbeat);
-    events.off('project', onProject).off('runs', onProject).off('records', onRecords);
+    events.off('project', onProject).off('runs', onProject).off('records', onRecords).off('reset', onReset);
     signal.removeEventListener('abort', wake);
   }
 }
@@ -62,12 +68,10 @@ export async function projectEvents(store: Store, follower: Follower, projectId?
     .where('userId', '=', userId);
 
   return eventStream(store, follower, async function* (signal) {
-    let isFirst = true;
-    for await (const { projectIds, records, heartbeat } of newsOf(store, projectId, signal)) {
-      if (isFirst && projectId) projectIds.add(projectId);
-      else if (isFirst) yield frame('project', '{}');
+    for await (const { projectIds, records, heartbeat, anything } of newsOf(store, projectId, signal)) {
+      if (anything && projectId) projectIds.add(projectId);
+      else if (anything) yield frame('project', '{}');
       if (heartbeat) yield ': following\n\n';
-      isFirst = false;
       for (const data of records) yield frame('records', data);
       const changed = projectIds.size > 0 ? await own.where('id', 'in', [...projectIds]).execute() : [];
       for (const { deletedAt, ...project } of changed) {

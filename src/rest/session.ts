@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { type Context, Hono } from 'hono';
 import type { z } from 'zod';
 import { isFromOwnOrigin } from '../accounts/cookie.ts';
-import { createGuessThrottle } from '../accounts/guesses.ts';
+import { throttleGuess } from '../accounts/guesses.ts';
 import { findLink } from '../accounts/links.ts';
 import { changePassword, setPasswordByLink, signUp, startSession } from '../accounts/passwords.ts';
 import { normalizeEmail } from '../accounts/people.ts';
@@ -26,8 +26,7 @@ const ok = (result: object, cookie?: string) =>
 /** How a browser gets and ends its session, relative to `/api/session`. */
 export function createSessionRoutes(services: Services, settings: Settings): Hono<NodeEnv> {
   const { addresses, signIn, store } = services;
-  const throttle = createGuessThrottle();
-  const countSignUp = createRateLimit(settings.rateLimit && limits.signUpsAMinute, 'This address');
+  const countSignUp = createRateLimit(store.events, settings.rateLimit && limits.signUpsAMinute, 'This address');
 
   /** A handler for the platform's own pages only: an app must not sign a visitor in to its author's account, either. */
   function form<Shape extends z.ZodRawShape>(
@@ -62,7 +61,9 @@ export function createSessionRoutes(services: Services, settings: Settings): Hon
         const credentials = { ...given, email: normalizeEmail(given.email) };
         return ok(
           {},
-          await throttle(credentials.email, addressOf(incoming, settings), () => startSession(services, credentials)),
+          await throttleGuess(store, credentials.email, addressOf(incoming, settings), () =>
+            startSession(services, credentials),
+          ),
         );
       }),
     )
@@ -88,7 +89,7 @@ export function createSessionRoutes(services: Services, settings: Settings): Hon
         const session = await findSession(services, incoming);
         if (!session) throw new Refusal('unauthorized', 'You are not signed in: sign in, then try again.');
         // Counted by id, apart from sign-in, so that a stranger's guesses at the email do not stand in the way.
-        await throttle(session.userId, addressOf(incoming, settings), () =>
+        await throttleGuess(store, session.userId, addressOf(incoming, settings), () =>
           changePassword(services, session, given.current_password, given.password),
         );
         return ok({});

@@ -4,6 +4,7 @@ import { createBuilder } from '../build/builder.ts';
 import { createChecker } from '../check/checker.ts';
 import type { Addresses } from '../core/addresses.ts';
 import { createLinks } from '../core/links.ts';
+import { createStreamCount } from '../core/places.ts';
 import type { Settings } from '../core/settings.ts';
 import { createRunner } from '../edits/runner.ts';
 import { createTxtReader } from '../hosting/domains/dns.ts';
@@ -12,7 +13,7 @@ import type { Services } from '../operations/operation.ts';
 import { openStore } from '../store/store.ts';
 
 export async function openServices(settings: Settings, addresses: Addresses): Promise<Services> {
-  const store = await openStore(settings);
+  const store = await openStore(settings, { serving: true });
   const builder = createBuilder({
     cacheDir: join(settings.dataDir, 'cache'),
     cacheMegabytes: settings.packageCacheMegabytes,
@@ -25,12 +26,14 @@ export async function openServices(settings: Settings, addresses: Addresses): Pr
     readTxt: createTxtReader(settings.dnsServers),
     signIn: createSignIn(store, addresses),
     environmentModel: settings.model,
+    countStream: createStreamCount(settings.quotas.streams),
     editWaitSeconds: settings.editWaitSeconds,
-    runner: createRunner({
+    draining: false,
+    runner: await createRunner({
       ...projectDeps,
       environmentModel: settings.model,
       toolsFor: (project, draft, signal) => agentTools(services, project, draft, signal),
-    }),
+    }, settings),
   };
   return services;
 }

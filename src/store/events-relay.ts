@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { EventEmitter } from 'node:events';
 import { Mutex } from 'async-mutex';
 import { log } from '../core/log.ts';
+import { Refusal } from '../core/refusal.ts';
 import type { Events } from './events.ts';
 import { type Channel, openChannel, silenceMilliseconds } from './events-channel.ts';
 
@@ -10,6 +11,9 @@ type Message = { from: string; events: Event[]; leaving: boolean };
 
 const beatMilliseconds = 500;
 
+const otherSecret =
+  'A running node of this database has another SETHERION_SECRET: give every node the same one, and stop them all to change it.';
+
 const staysHere = new Set(['closing', 'reset', 'newListener', 'removeListener']);
 
 /**
@@ -17,7 +21,7 @@ const staysHere = new Set(['closing', 'reset', 'newListener', 'removeListener'])
  * news or without. That proves its own connection, and lets the others notice when it has died or frozen, perhaps
  * between a commit and its event.
  */
-export async function relayEvents(events: Events, url: string): Promise<() => Promise<void>> {
+export async function relayEvents(events: Events, url: string, secret: string): Promise<() => Promise<void>> {
   const emitter = events as EventEmitter;
   const emitHere = emitter.emit.bind(emitter);
   const self = randomUUID();
@@ -51,18 +55,26 @@ export async function relayEvents(events: Events, url: string): Promise<() => Pr
     deliver(['reset']);
   }
 
-  const connect = () => openChannel<Message>(url, { message: receive, error: lose });
+  const connect = () => openChannel<Message>(url, secret, { message: receive, error: lose });
 
   async function send(): Promise<void> {
     const message = { from: self, events: unsent, leaving };
     unsent = [];
     await channel?.send(message).catch(lose);
+    // After the answer, which comes behind all that the others have said meanwhile.
+    forgetSilentNodes();
   }
 
   async function reconnect(): Promise<void> {
     channel = await connect().catch(() => undefined);
-    if (!channel) return;
+    if (!channel) {
+      // Its own silence is noticed like any other, so resets recur for as long as it cannot connect.
+      if (!heardAt.has(self)) heardAt.set(self, performance.now());
+      return;
+    }
+    heardAt.delete(self);
     log.info('events between nodes are carried again');
+    if (!channel.secretsAgree) log.error(otherSecret);
     // The others have missed this node's events, as it has theirs.
     unsent.push(['reset']);
     deliver(['reset']);
@@ -77,11 +89,13 @@ export async function relayEvents(events: Events, url: string): Promise<() => Pr
   async function beat(): Promise<void> {
     if (!channel) await reconnect();
     await send();
-    // After the answer, which comes behind all that the others have said meanwhile.
-    forgetSilentNodes();
   }
 
   channel = await connect();
+  if (!channel.secretsAgree) {
+    channel.close();
+    throw new Refusal('unavailable', otherSecret);
+  }
   await send();
   const beats = setInterval(() => sending.isLocked() || sending.runExclusive(beat), beatMilliseconds).unref();
 

@@ -130,6 +130,8 @@ export interface Run {
   status: 'running' | 'done';
   /** Only the holder of the newest attempt may finish the run. */
   attempt: number;
+  /** Leaves out the attempts that a node gave up in good order. */
+  attemptsUsed: number;
   /** JSON, once it is done. */
   outcome: string | null;
   /** JSON, as of the last checkpoint, over all attempts. */

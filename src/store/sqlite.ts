@@ -6,7 +6,7 @@ import { LRUCache } from 'lru-cache';
 /** How long to wait for another process, which lets commands work beside a running server. */
 const patienceMilliseconds = 10_000;
 
-const busy = 5;
+export const isBusy = (error: unknown) => (error as { errcode?: number }).errcode === 5;
 
 /** When two processes switch a new file together, SQLite fails one of them at once rather than make it wait. */
 async function useWriteAheadLog(database: DatabaseSync): Promise<void> {
@@ -14,7 +14,7 @@ async function useWriteAheadLog(database: DatabaseSync): Promise<void> {
     try {
       return database.exec('pragma journal_mode = wal');
     } catch (error) {
-      if ((error as { errcode?: number }).errcode !== busy || Date.now() > deadline) throw error;
+      if (!isBusy(error) || Date.now() > deadline) throw error;
     }
   }
 }

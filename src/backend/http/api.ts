@@ -1,6 +1,7 @@
 import { bearerIn, refusalResponse } from '../../core/http.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { asRefusal } from '../../core/unexpected.ts';
+import type { Events } from '../../store/events.ts';
 import type { Space } from '../space.ts';
 import { actorOf, findBearer } from '../users/tokens.ts';
 import { createAuthRoutes } from './auth.ts';
@@ -42,8 +43,8 @@ function refuse(error: unknown, headers?: Record<string, string>): Response {
 }
 
 /** Everything under `/_api` on an app's address. */
-export function createAppApi({ rateLimit }: { rateLimit: boolean }): AppApi {
-  const rates = createRates(rateLimit);
+export function createAppApi(events: Events, { rateLimit }: { rateLimit: boolean }): AppApi {
+  const rates = createRates(events, rateLimit);
   const routes = new Map<string, Route>(
     Object.entries({
       ...createAuthRoutes(rates),

@@ -1,4 +1,4 @@
-import { createGuessThrottle } from '../../accounts/guesses.ts';
+import { throttleGuess } from '../../accounts/guesses.ts';
 import { normalizeEmail } from '../../accounts/people.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { viewUser } from '../users/rows.ts';
@@ -19,7 +19,6 @@ async function readCredentials({ request }: Call) {
 }
 
 export function createAuthRoutes(rates: Rates) {
-  const throttle = createGuessThrottle();
   return {
     'auth/sign-up': {
       async POST(call: Call) {
@@ -31,7 +30,7 @@ export function createAuthRoutes(rates: Rates) {
       async POST(call: Call) {
         const credentials = await readCredentials(call);
         const account = `${call.space.projectId} ${call.space.stage} ${credentials.email}`;
-        return ok(await throttle(account, call.address, () => signIn(call.space, credentials)));
+        return ok(await throttleGuess(call.space.store, account, call.address, () => signIn(call.space, credentials)));
       },
     },
     'auth/me': { GET: (call: Call) => ok({ user: viewUser(signedIn(call)) }) },
@@ -47,7 +46,7 @@ export function createAuthRoutes(rates: Rates) {
         const { currentPassword, password } = await readTexts(call.request, 'currentPassword', 'password');
         // Counted by id, apart from sign-in, so that a stranger's guesses at the email do not stand in the way.
         const change = () => changePassword(call.space, bearer, currentPassword, password);
-        return ok(await throttle(bearer.id, call.address, change));
+        return ok(await throttleGuess(call.space.store, bearer.id, call.address, change));
       },
     },
     'auth/reset': {

@@ -1,12 +1,13 @@
 import { createRateLimit } from '../../accounts/rate-limit.ts';
 import { limits } from '../../core/limits.ts';
+import type { Events } from '../../store/events.ts';
 import type { Call } from './call.ts';
 
 export type Rates = ReturnType<typeof createRates>;
 
 /** Every count is kept for one app and stage, so that a busy app takes nothing from another. */
-export function createRates(enabled: boolean) {
-  const limit = (most: number, who: string) => createRateLimit(enabled ? most : 0, who);
+export function createRates(events: Events, enabled: boolean) {
+  const limit = (most: number, who: string) => createRateLimit(events, enabled ? most : 0, who);
   const { requestsAMinute, writesAMinute } = limits.app;
   const fromCaller = limit(requestsAMinute.fromCaller, 'This caller');
   const writes = limit(writesAMinute, 'Writing by this caller');

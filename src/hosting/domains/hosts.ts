@@ -25,13 +25,18 @@ export type LabelOfHost = (hostname: string) => string | undefined | Promise<str
  */
 export function createHostSorter(deps: DomainDeps & { addresses: Addresses }): LabelOfHost {
   const { store, addresses } = deps;
-  // Another process on the same database sends no event here, so the claims also expire.
+  // A command that works beside a server on SQLite sends it no event, so the claims also expire.
   const claims = new LRUCache<'all', ReturnType<typeof readClaims>>({
     max: 1,
     ttl: 5000,
-    memoMethod: () => readClaims(store),
+    memoMethod: () =>
+      readClaims(store).catch((error) => {
+        forget();
+        throw error;
+      }),
   });
-  store.events.on('domains', () => claims.clear());
+  const forget = (): void => claims.clear();
+  store.events.on('domains', forget).on('reset', forget);
 
   // Entries only expire: were they evicted, enough names at once could undo the limit.
   const checks = new LRUCache<string, Promise<unknown>>({

@@ -93,9 +93,10 @@ export function createInstallableSites({ db, events }: Store) {
     return makeInstallable(site, identity, identity.name ?? (await projectName(projectId)));
   });
   const renamed = new Set<string>();
-  events.on('project', (projectId) => {
+  function doubtName(projectId: string): void {
     if (namedAfterProject.delete(projectId)) renamed.add(projectId);
-  });
+  }
+  events.on('project', doubtName).on('reset', () => namedAfterProject.forEach(doubtName));
 
   return (site: Files, projectId: string): Promise<Files> => {
     if (renamed.delete(projectId)) installable.forget(site);

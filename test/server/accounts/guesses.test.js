@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createGuessThrottle } from '../../../src/accounts/guesses.ts';
+import { throttleGuess } from '../../../src/accounts/guesses.ts';
 import { Refusal } from '../../../src/core/refusal.ts';
 import { signUpPerson } from '../../support/person.js';
 import { useSetherion } from '../../support/server.js';
@@ -38,7 +38,8 @@ test('guesses at the current password are throttled too', async () => {
 });
 
 test('accounts and addresses each have a limit, and one address cannot lock a person out', async () => {
-  const throttle = createGuessThrottle();
+  const store = { db: server.db(), engine: process.env.TEST_ENGINE ?? 'sqlite' };
+  const throttle = (...guess) => throttleGuess(store, ...guess);
   const wrong = () => Promise.reject(new Refusal('unauthorized', 'Wrong.'));
   const checked = async (times, who) =>
     (await together(times, (index) => throttle(...who(index), wrong).catch(({ code }) => code))).filter(

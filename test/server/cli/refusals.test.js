@@ -44,9 +44,9 @@ test('an unreachable Postgres is one sentence, without its password', async () =
   const { port, free } = await occupyPort();
   await free();
   const { run } = await commandLine({
-    env: { SETHERION_DATABASE_URL: `postgres://ada:hunter2@127.0.0.1:${port}/apps` },
+    env: { SETHERION_DATABASE_URL: `postgres://ada:hunter2@127.0.0.1:${port}/apps`, SETHERION_SECRET: 'a'.repeat(16) },
   });
-  expectSentence(await run([]), 'SETHERION_DATABASE_URL');
+  expectSentence(await run([]), 'check SETHERION_DATABASE_URL');
 });
 
 test.for([

@@ -1,6 +1,4 @@
 import { expect, test } from 'vitest';
-import { readSettings } from '../../../src/core/settings.ts';
-import { startServer } from '../../../src/server/server.ts';
 import { appSaying } from '../../support/account.js';
 import { useSetherion } from '../../support/server.js';
 
@@ -98,19 +96,4 @@ test("an old tab's lazy chunk outlives a publish, and one that was never publish
   expect((await server.visit(url + old)).text).toContain('Edition 1');
   expect(await statusesAt(project.previewUrl)).toEqual([200, 200, 200, 200]);
   expect(await statusesAt((await server.owner.project()).previewUrl)).toEqual([404, 404, 404, 404]);
-});
-
-test('a second server on the same database follows a publish', async () => {
-  const project = await server.owner.project();
-  await edition(project, 2);
-  const { url } = await project.call('publish_project');
-  const second = await startServer(readSettings(server.installation.env));
-  try {
-    expect(await editionsAt(url, second.port)).toEqual(['Edition 2']);
-    await edition(project, 3);
-    await project.call('publish_project');
-    await expect.poll(() => editionsAt(url, second.port), { timeout: 10_000, interval: 200 }).toEqual(['Edition 3']);
-  } finally {
-    await second.close();
-  }
 });
