@@ -12,7 +12,7 @@ export default defineConfig({
     maxWorkers: 3,
     projects: [
       project('parts', { include: ['test/**/*.test.js'], exclude: [serverTests, installTests] }),
-      project('sqlite', { ...server, exclude: ['test/server/cluster/**'] }),
+      project('sqlite', { ...server, exclude: ['test/server/cluster/**', 'test/server/queue/nodes.test.js'] }),
       ...(process.env.TEST_POSTGRES_URL ? [project('postgres', { ...server, env: { TEST_ENGINE: 'postgres' } })] : []),
       // These need the registry and take minutes, so they are asked for, and run last.
       ...(process.env.TEST_INSTALL

@@ -2,6 +2,7 @@ import { findOwner } from '../accounts/people.ts';
 import type { Settings } from '../core/settings.ts';
 import { chosenModel } from '../edits/model-choice.ts';
 import { reachWarning } from '../hosting/reach.ts';
+import { closingMilliseconds } from '../server/drain.ts';
 import { type RunningServer, startServer } from '../server/server.ts';
 import { describeModel } from './model.ts';
 
@@ -14,6 +15,8 @@ export async function serve(settings: Settings): Promise<void> {
   if (warning) console.log(warning);
 
   await stopRequested;
+  // A database that has gone silent must not keep the process alive. Other nodes take over what it has not handed on.
+  setTimeout(() => process.exit(1), settings.drainSeconds * 1000 + closingMilliseconds + 5000);
   await server.close();
   process.exit();
 }

@@ -19,6 +19,8 @@ export const limits = {
   nameCharacters: 100,
   knowledgeCharacters: 10_000,
   instructionCharacters: 4_000,
+  /** Those that wait for their turn count too. */
+  openEditsInAccount: 100,
   picturesInEdit: 4,
   /** As base64, one stays under Anthropic's 5 MB, and all of an edit's under Google's 20 MB for a request. */
   pictureForModel: { bytes: 3 * megabyte, pixels: 8000 },

@@ -20,6 +20,9 @@ export interface Settings {
   secret?: string;
   model?: ModelSettings;
   editWaitSeconds: number;
+  editsAtOnce: number;
+  /** How long a stopping node goes on answering after it has said that it is not ready. */
+  drainSeconds: number;
   rateLimit: number;
   /** How many proxies in front each append their caller to `X-Forwarded-For`. */
   proxies: number;
@@ -165,6 +168,8 @@ export function readSettings(environment: Environment): Settings {
       storageBytes: readQuota('ACCOUNT_STORAGE_MB', limits.account.storageBytes / megabyte) * megabyte,
       streams: readQuota('ACCOUNT_STREAMS', limits.account.streams),
     },
+    editsAtOnce: read('EDITS_AT_ONCE', numberUpTo(1000, /^[1-9]\d*$/), 'a whole number from 1 to 1000') ?? 16,
+    drainSeconds: read('DRAIN_SECONDS', numberUpTo(300), 'whole seconds, from 0 to 300') ?? 0,
     mcpRevisions: read('MCP_REVISIONS', oneOf(['documented', 'all'] as const), 'documented or all') ?? 'documented',
     signup: read('SIGNUP', oneOf(['invite', 'open'] as const), 'invite or open') ?? 'invite',
     browser: read('BROWSER', (text) => text),

@@ -28,18 +28,22 @@ const isDatabaseAway = ({ code, errcode = 0, message }: Fault) =>
   driverGaveUp.test(String(message)) ||
   (errcode & 0xff) === sqlite.busy;
 
+const faultsOf = (error: unknown): Fault[] => (error instanceof Error ? [error, Object(error.cause)] : []);
+
+/** Whether the database was away, so that the same work may succeed in a moment. */
+export const isOutage = (error: unknown) => faultsOf(error).some(isDatabaseAway);
+
 /** What a caller is told about any error. One that nobody planned for goes to the log, and only its reference leaves. */
 export function asRefusal(error: unknown): Refusal {
   if (error instanceof Refusal) return error;
-  const faults: Fault[] = error instanceof Error ? [error, Object(error.cause)] : [];
-  if (faults.some(isDiskFull)) {
+  if (faultsOf(error).some(isDiskFull)) {
     log.error({ err: error }, 'the disk is full');
     return new Refusal(
       'disk_full',
       "The server's disk is full, so this was not saved: ask whoever runs Setherion to free some space, then try again.",
     );
   }
-  if (faults.some(isDatabaseAway)) {
+  if (isOutage(error)) {
     log.warn({ cause: String(error) }, 'the database is not answering');
     // A connection that breaks during a commit leaves open whether it took place.
     return new Refusal(

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { limits } from '../core/limits.ts';
 import type { ModelSettings } from '../core/model-settings.ts';
 import { Refusal } from '../core/refusal.ts';
 import { quote } from '../core/text.ts';
@@ -7,7 +8,8 @@ import { editRunning, inTurn } from '../projects/lock.ts';
 import type { Database, Project, Run } from '../store/schema.ts';
 import { type Attachments, storePictures } from './attachments.ts';
 import { budgetRefusal } from './budget.ts';
-import { outcomeOf, readRun } from './runs.ts';
+import type { Queue } from './queue.ts';
+import { openRuns, outcomeOf, readRun } from './runs.ts';
 
 export interface EditRequest {
   prompt: string;
@@ -33,9 +35,10 @@ export function noModel(): Refusal {
   );
 }
 
-/** Finds the run that answers a request, or records a new one. */
+/** Finds the run that answers a request, or records and queues a new one. */
 export function admitEdit(
   db: Database,
+  queue: Queue,
   key: ProjectKey,
   request: EditRequest,
   model?: ModelSettings,
@@ -71,18 +74,35 @@ export function admitEdit(
           prompt: request.prompt,
           model: request.model,
           status: 'running',
-          attempt: 1,
+          attempt: 0,
+          attemptsUsed: 0,
           element: request.attachments.element && JSON.stringify(request.attachments.element),
           attachmentsDigest: request.attachments.digest,
           startedAt: Date.now(),
         })
         .returningAll()
         .executeTakeFirstOrThrow();
+      await queue.add(transaction, { runId: run.id, userId: project.userId });
+      await refuseTooMany(transaction, project.userId);
       await storePictures(transaction, run.id, request.attachments);
       await rememberKey(transaction, run, request);
       await transaction.updateTable('projects').set({ lastRunId: run.id }).where('id', '=', project.id).execute();
       return { run, as: 'new' };
     }),
+  );
+}
+
+/** Counts the new run too. */
+async function refuseTooMany(db: Database, userId: string): Promise<void> {
+  const { open } = await openRuns(db)
+    .select(({ fn }) => fn.countAll<number>().as('open'))
+    .where('projects.userId', '=', userId)
+    .executeTakeFirstOrThrow();
+  if (open <= limits.openEditsInAccount) return;
+  throw new Refusal(
+    'rate_limited',
+    `This account has ${limits.openEditsInAccount} edits running, which is the most at once: wait for one to end, or stop one with cancel_edit.`,
+    { retryAfterSeconds: 30 },
   );
 }
 

@@ -7,6 +7,7 @@ import type { Database, Run } from '../store/schema.ts';
 import type { Store } from '../store/store.ts';
 import type { AgentState } from './agent/state.ts';
 import type { SavedDraft } from './draft.ts';
+import { updateOwnRun } from './runs.ts';
 import type { RunEvent } from './types.ts';
 
 export interface Checkpoint {
@@ -23,14 +24,8 @@ export async function readCheckpoint(db: Database, runId: string): Promise<Check
 }
 
 /** Holds the run's row for the rest of the transaction, if this attempt still owns the run. */
-async function fence(transaction: Database, { id, attempt }: Run): Promise<void> {
-  const { numUpdatedRows } = await transaction
-    .updateTable('runs')
-    .set({ attempt })
-    .where('id', '=', id)
-    .where('status', '=', 'running')
-    .where('attempt', '=', attempt)
-    .executeTakeFirst();
+async function fence(transaction: Database, run: Run): Promise<void> {
+  const { numUpdatedRows } = await updateOwnRun(transaction, run).set({ attempt: run.attempt }).executeTakeFirst();
   if (numUpdatedRows === 0n) throw new Refusal('conflict', 'The edit was stopped before it could be saved.');
 }
 

@@ -1,8 +1,8 @@
+import { sql } from 'kysely';
 import { isId } from '../core/ids.ts';
 import { Refusal } from '../core/refusal.ts';
 import { quote } from '../core/text.ts';
 import type { Database, Project, Run } from '../store/schema.ts';
-import type { Store } from '../store/store.ts';
 import type { Checks, EarlierEdit, PointedElement, Usage } from './types.ts';
 
 export type Outcome =
@@ -75,27 +75,42 @@ export async function endRun(db: Database, run: { id: string; attempt?: number }
   return true;
 }
 
-/** The run once it is done, or as it is when the time is up or the caller has gone. */
-export async function waitForRun(
-  { db, events }: Store,
-  id: string,
-  seconds: number,
-  signal: AbortSignal,
-): Promise<Run> {
-  const { promise: woken, resolve: wake } = Promise.withResolvers<void>();
-  const onWake = () => wake();
-  // Listening starts before the first look, so that an ending in between is not missed.
-  events.on(`run:${id}`, onWake);
-  signal.addEventListener('abort', onWake);
-  const timer = setTimeout(onWake, seconds * 1000);
-  try {
-    const run = await readRun(db, id);
-    if (run.status === 'done' || seconds === 0 || signal.aborted) return run;
-    await woken;
-    return await readRun(db, id);
-  } finally {
-    clearTimeout(timer);
-    events.off(`run:${id}`, onWake);
-    signal.removeEventListener('abort', onWake);
-  }
+/** With their projects. The status is spelled out, so that the partial index is used. */
+export const openRuns = (db: Database) =>
+  db
+    .selectFrom('runs')
+    .innerJoin('projects', 'projects.id', 'runs.projectId')
+    .where('runs.status', '=', sql.lit('running' as const));
+
+export async function isOpen(db: Database, id: string): Promise<boolean> {
+  return (await openRuns(db).select('runs.id').where('runs.id', '=', id).executeTakeFirst()) !== undefined;
+}
+
+/** Updates the run only while it is open and this attempt has it. */
+export const updateOwnRun = (db: Database, { id, attempt }: Run) =>
+  db.updateTable('runs').where('id', '=', id).where('status', '=', 'running').where('attempt', '=', attempt);
+
+/** From here on no earlier attempt can write. Gives nothing if the run has ended. */
+export function beginAttempt(db: Database, id: string): Promise<Run | undefined> {
+  return db
+    .updateTable('runs')
+    .set((row) => ({ attempt: row('attempt', '+', 1), attemptsUsed: row('attemptsUsed', '+', 1) }))
+    .where('id', '=', id)
+    .where('status', '=', 'running')
+    .returningAll()
+    .executeTakeFirst();
+}
+
+/** Ends an attempt without counting it. False if it had lost the run already. */
+export async function withdrawAttempt(db: Database, run: Run): Promise<boolean> {
+  const withdrawn = { attempt: run.attempt + 1, attemptsUsed: run.attemptsUsed - 1 };
+  return (await updateOwnRun(db, run).set(withdrawn).executeTakeFirst()).numUpdatedRows > 0n;
+}
+
+/** Those whose run has ended, or has passed to a later attempt. */
+export async function lostAttempts<Attempt extends { run: Run }>(db: Database, attempts: Attempt[]) {
+  if (attempts.length === 0) return [];
+  const ids = attempts.map(({ run }) => run.id);
+  const open = await openRuns(db).select(['runs.id', 'runs.attempt']).where('runs.id', 'in', ids).execute();
+  return attempts.filter(({ run }) => !open.some(({ id, attempt }) => id === run.id && attempt === run.attempt));
 }

@@ -23,6 +23,8 @@ export interface Services extends ProjectDeps, ModelDeps {
   signIn: SignIn;
   countStream: CountStream;
   editWaitSeconds: number;
+  /** True from the moment that this node is told to stop. */
+  draining: boolean;
 }
 
 export interface Context extends Services {

@@ -3,16 +3,16 @@ import { bearerOf, jsonResponse, type NodeEnv } from '../core/http.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { Settings } from '../core/settings.ts';
 import { sha256 } from '../core/tree.ts';
-import type { Store } from '../store/store.ts';
+import type { Services } from '../operations/operation.ts';
 import { createReadiness } from './readiness.ts';
 import { logRequest } from './requests.ts';
 
 export type Monitoring = Awaited<ReturnType<typeof createMonitoring>>;
 
 /** The routes that probes and scrapers call, and whoever must hear of each request. */
-export async function createMonitoring(store: Store, { log, metricsToken }: Settings) {
-  const whyNotReady = createReadiness(store);
-  const metrics = metricsToken ? (await import('./metrics.ts')).createMetrics(store, whyNotReady) : undefined;
+export async function createMonitoring(services: Services, { log, metricsToken }: Settings) {
+  const whyNotReady = createReadiness(services);
+  const metrics = metricsToken ? (await import('./metrics.ts')).createMetrics(services.store, whyNotReady) : undefined;
 
   const routes = new Hono<NodeEnv>()
     .get('/readyz', async () => {

@@ -1,5 +1,5 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { setTimeout } from 'node:timers/promises';
 import { getRequestListener, type HttpBindings } from '@hono/node-server';
 import { createAddresses } from '../core/addresses.ts';
 import { refusalResponse } from '../core/http.ts';
@@ -7,6 +7,7 @@ import { Refusal } from '../core/refusal.ts';
 import type { Settings } from '../core/settings.ts';
 import type { Services } from '../operations/operation.ts';
 import { startCollecting } from '../upkeep/collection/timer.ts';
+import { prepareToDrain } from './drain.ts';
 import { prepareFirstStart, type Welcome } from './first-start.ts';
 import { listen } from './listen.ts';
 import { createMonitoring } from './monitoring.ts';
@@ -27,9 +28,6 @@ const notReady: Handler = () =>
     new Refusal('unavailable', 'Setherion is starting: try again in a moment.', { retryAfterSeconds: 1 }),
   );
 
-/** How long answers under way get to finish when the server stops. */
-const closingMilliseconds = 3000;
-
 export async function startServer(settings: Settings): Promise<RunningServer> {
   let handle = notReady;
   // Hono's clean-up would hang up on a client that is still uploading, before it has read why it was refused.
@@ -39,23 +37,21 @@ export async function startServer(settings: Settings): Promise<RunningServer> {
   const http = createServer(watchRequests(listener, observers));
   // Longer than the idle time of common proxies, which would otherwise reuse a connection as it closes.
   http.keepAliveTimeout = 75_000;
+  const stopAnswering = prepareToDrain(http);
   // The port comes first: if it is taken, nothing has been made and no key has gone unprinted.
   const port = await listen(http, settings.host, settings.port);
   let services: Services | undefined;
   let stopCollecting: (() => Promise<void>) | undefined;
 
   async function close(): Promise<void> {
-    const closed = once(http.close(), 'close');
-    services?.store.events.emit('closing');
-    // Callers who wait on an edit get its runId, with which they can follow it after the restart.
-    await services?.runner.close();
-    const sweep = setInterval(() => http.closeIdleConnections(), 20);
-    const cutOff = setTimeout(() => http.closeAllConnections(), closingMilliseconds);
-    await closed;
-    clearInterval(sweep);
-    clearTimeout(cutOff);
-    await services?.runner.close();
+    if (services) {
+      services.draining = true;
+      await Promise.all([services.runner.drain(), setTimeout(settings.drainSeconds * 1000)]);
+    }
+    // Callers who wait on an edit get its runId, with which they can follow it on another node or after the restart.
+    await stopAnswering(() => services?.store.events.emit('closing'));
     await stopCollecting?.();
+    await services?.runner.close();
     await services?.checker.close();
     await services?.builder.close();
     await services?.store.close();
@@ -65,7 +61,7 @@ export async function startServer(settings: Settings): Promise<RunningServer> {
     services = await openServices(settings, createAddresses({ ...settings, port }));
     await services.runner.resume();
     const welcome = await prepareFirstStart(services);
-    const monitoring = await createMonitoring(services.store, settings);
+    const monitoring = await createMonitoring(services, settings);
     observers.push(...monitoring.observers);
     handle = createHandler(services, settings, monitoring);
     stopCollecting = startCollecting(services.store);

@@ -29,11 +29,14 @@ export async function openServices(settings: Settings, addresses: Addresses): Pr
     countStream: createStreamCount(settings.quotas.streams),
     editWaitSeconds: settings.editWaitSeconds,
     draining: false,
-    runner: await createRunner({
-      ...projectDeps,
-      environmentModel: settings.model,
-      toolsFor: (project, draft, signal) => agentTools(services, project, draft, signal),
-    }, settings),
+    runner: await createRunner(
+      {
+        ...projectDeps,
+        environmentModel: settings.model,
+        toolsFor: (project, draft, signal) => agentTools(services, project, draft, signal),
+      },
+      settings,
+    ),
   };
   return services;
 }

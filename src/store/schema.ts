@@ -155,7 +155,8 @@ export interface RunPicture {
 }
 
 export interface Tables
-  extends UsageTables, RecordTables,
+  extends UsageTables,
+    RecordTables,
     PublishedRulesTables,
     AppUserTables,
     OAuthTables,

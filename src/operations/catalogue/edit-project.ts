@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { limits } from '../../core/limits.ts';
 import { checkAttachments } from '../../edits/attachments.ts';
-import { waitForRun } from '../../edits/runs.ts';
+import { waitForRun } from '../../edits/follow.ts';
 import { anyText, filledText, projectId, seconds, text } from '../arguments.ts';
 import { keyOf, ownProject } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';

@@ -1,5 +1,6 @@
 import { limits } from '../../core/limits.ts';
-import { findRun, waitForRun } from '../../edits/runs.ts';
+import { waitForRun } from '../../edits/follow.ts';
+import { findRun } from '../../edits/runs.ts';
 import { projectId, seconds } from '../arguments.ts';
 import { ownProject } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';

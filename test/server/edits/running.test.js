@@ -180,15 +180,15 @@ test('a restart takes an unfinished edit up again, and it lands one version', as
   expect(await versionCount(app)).toBe(2);
 });
 
-test('an edit that the server stops on three times fails, and frees its project', async () => {
+test('orderly restarts use up no attempt', async () => {
   const { app } = await editing();
-  for (const _ of ['second', 'third']) {
+  for (let restarts = 0; restarts < 3; restarts++) {
     const attempt = held({ text: 'Never sent.' });
     server.model.script(attempt.reply);
     await server.restart();
     await attempt.reached;
   }
+  server.model.script({ text: 'Done.' });
   await server.restart();
-  expect(await app.refused('edit_status')).toMatch(/^The edit is done and failed.*send it again/);
-  expect(await app.write({ 'a.md': 'A' })).toMatchObject({ version: 2 });
+  expect(await app.call('edit_status', { wait: 50 })).toMatchObject({ status: 'done', version: 2 });
 });
