@@ -62,6 +62,21 @@ program
   );
 
 program
+  .command('backup')
+  .description('write the whole installation to one file, while the server runs or not')
+  .argument('<file>', 'the file; an earlier backup there is replaced')
+  .action(async (file: string) => (await import('./backup.ts')).backup(settings(), file));
+
+program
+  .command('restore')
+  .description('fill an empty data folder or Postgres database from a backup')
+  .argument('<file>', 'the backup')
+  .option('--replace', 'erase the installation that is there')
+  .action(async (file: string, flags: { replace?: boolean }) =>
+    (await import('./restore.ts')).restore(settings(), file, flags),
+  );
+
+program
   .command('doctor')
   .description('check the settings and the machine, and say what to fix')
   .action(async () => (await import('./doctor.ts')).doctor(settings));

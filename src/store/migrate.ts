@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { Refusal } from '../core/refusal.ts';
+import { lockName } from './locks.ts';
 import { projects } from './migrations/001-projects.ts';
 import { signIn } from './migrations/002-sign-in.ts';
 import { grants } from './migrations/003-grants.ts';
@@ -43,29 +44,38 @@ const migrations: Migration[] = [
 
 export const formatVersion = migrations.length;
 
+export function refuseNewerFormat(format: number): void {
+  if (format <= formatVersion) return;
+  throw new Refusal(
+    'unavailable',
+    `This database has format ${format} and this release reads up to ${formatVersion}: upgrade Setherion.`,
+  );
+}
+
+/** Processes that start together take turns. */
+export const lockFormat = (transaction: Database, engine: Engine) => lockName(transaction, engine, 'format');
+
+export async function migrateTo(transaction: Database, engine: Engine, format: number): Promise<void> {
+  await sql`create table if not exists "migrations" ("number" integer primary key, "appliedAt" bigint not null)`.execute(
+    transaction,
+  );
+  const rows = await transaction.selectFrom('migrations').select('number').execute();
+  const applied = Math.max(0, ...rows.map(({ number }) => number));
+  refuseNewerFormat(applied);
+  for (const [index, migration] of migrations.slice(0, format).entries()) {
+    if (index < applied) continue;
+    for (const statement of migration(columnTypes[engine])) await sql.raw(statement).execute(transaction);
+    await transaction
+      .insertInto('migrations')
+      .values({ number: index + 1, appliedAt: Date.now() })
+      .execute();
+  }
+}
+
 /** Brings the database to this release's format, all the way or not at all. */
 export async function migrate(db: Database, engine: Engine): Promise<void> {
   await db.transaction().execute(async (transaction) => {
-    // Processes that start together take turns. On SQLite the transaction itself is that lock.
-    if (engine === 'postgres') await sql`select pg_advisory_xact_lock(hashtext('setherion'))`.execute(transaction);
-    await sql`create table if not exists "migrations" ("number" integer primary key, "appliedAt" bigint not null)`.execute(
-      transaction,
-    );
-    const rows = await transaction.selectFrom('migrations').select('number').execute();
-    const applied = Math.max(0, ...rows.map(({ number }) => number));
-    if (applied > formatVersion) {
-      throw new Refusal(
-        'unavailable',
-        `This database has format ${applied} and this release reads up to ${formatVersion}: upgrade Setherion.`,
-      );
-    }
-    for (const [index, migration] of migrations.entries()) {
-      if (index < applied) continue;
-      for (const statement of migration(columnTypes[engine])) await sql.raw(statement).execute(transaction);
-      await transaction
-        .insertInto('migrations')
-        .values({ number: index + 1, appliedAt: Date.now() })
-        .execute();
-    }
+    await lockFormat(transaction, engine);
+    await migrateTo(transaction, engine, formatVersion);
   });
 }

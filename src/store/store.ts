@@ -9,6 +9,7 @@ import { prepareDataFolder } from './data-folder.ts';
 import { createEvents, type Events } from './events.ts';
 import { migrate } from './migrate.ts';
 import type { Database, Engine, Tables } from './schema.ts';
+import { noteServedSecret, secretInUse } from './secret.ts';
 import { createSiteTrees, createTrees, type Trees } from './trees.ts';
 
 export interface Store {
@@ -23,10 +24,15 @@ export interface Store {
   close(): Promise<void>;
 }
 
-/** `serving` is for the server, of which a SQLite folder has one. Commands open the store beside it. */
+export const sqliteFile = (dataDir: string) => join(dataDir, 'setherion.db');
+
+/**
+ * `serving` is for the server, of which a SQLite folder has one. Commands open the store beside it.
+ * `asItIs` only connects, for backups: no table is made or read, so `secret` is the one that the settings give.
+ */
 export async function openStore(
-  settings: Pick<Settings, 'dataDir' | 'databaseUrl' | 'secret'>,
-  { serving = false } = {},
+  settings: Pick<Settings, 'dataDir' | 'databaseUrl' | 'secret' | 'quotas'>,
+  { serving = false, asItIs = false } = {},
 ): Promise<Store> {
   if (settings.databaseUrl && !settings.secret) {
     throw new Refusal(
@@ -35,9 +41,9 @@ export async function openStore(
     );
   }
   const folderSecret = prepareDataFolder(settings.dataDir);
-  const secret = settings.secret ?? folderSecret;
+  let secret = settings.secret ?? folderSecret;
   const engine = settings.databaseUrl ? 'postgres' : 'sqlite';
-  const file = join(settings.dataDir, 'setherion.db');
+  const file = sqliteFile(settings.dataDir);
   const events = createEvents();
   let db: Database | undefined;
   let stopRelay: (() => Promise<void>) | undefined;
@@ -50,9 +56,13 @@ export async function openStore(
   try {
     if (serving && engine === 'sqlite') freeFolder = (await import('./server-lock.ts')).claimFolder(settings.dataDir);
     db = new Kysely<Tables>({ dialect: await openDialect(settings.databaseUrl, file, serving) });
-    await migrate(db, engine);
-    if (settings.databaseUrl) {
-      stopRelay = await (await import('./events-relay.ts')).relayEvents(events, settings.databaseUrl, secret);
+    if (!asItIs) {
+      await migrate(db, engine);
+      secret = await secretInUse(db, secret);
+      if (settings.databaseUrl) {
+        stopRelay = await (await import('./events-relay.ts')).relayEvents(events, settings.databaseUrl, secret);
+      }
+      if (serving) await noteServedSecret(db, secret);
     }
   } catch (error) {
     await close();

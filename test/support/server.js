@@ -26,6 +26,7 @@ export async function startSetherion(env = {}) {
     owner: accountAt({ url, port }, welcome.apiKey),
     /** For arranging what no interface can, such as the passing of time. */
     db: () => running.services.store.db,
+    store: () => running.services.store,
     /** A request with no credential, to the platform or to an app. */
     visit: (address, options) => send(new URL(address, url), { port, ...options }),
 
