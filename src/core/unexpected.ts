@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { log } from './log.ts';
 import { Refusal } from './refusal.ts';
+import { currentRequest } from './request-context.ts';
 
 interface Fault {
   /** The system's name for it, or Postgres's SQLSTATE. */
@@ -52,7 +53,7 @@ export function asRefusal(error: unknown): Refusal {
       { retryAfterSeconds: 2 },
     );
   }
-  const reference = randomBytes(4).toString('hex');
+  const reference = currentRequest()?.id ?? randomBytes(4).toString('hex');
   log.error({ err: error, reference }, 'unexpected error');
   return new Refusal(
     'internal',
