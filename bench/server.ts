@@ -1,12 +1,17 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
 import { packageRoot } from '../src/core/package-root.ts';
 import { send } from './http.ts';
 import { adopt, scratchFolder } from './scratch.ts';
 
 export interface Server extends AsyncDisposable {
   pid: number;
+  /** Of the MCP endpoint. */
+  address: URL;
+  /** A key of that account, which is made if it is new. */
+  newKey(email: string): Promise<string>;
   /** The result of an MCP request, sent with the owner's key. */
   mcp<Result>(method: string, params?: object): Promise<Result>;
   /** A tool's structured content. A refusal throws. */
@@ -29,12 +34,15 @@ async function readBanner(output: NodeJS.ReadableStream): Promise<{ address: URL
   throw new Error('The server did not start: see its message above.');
 }
 
-/** `setherion serve` on an empty data folder, with none of the user's settings, so it cannot reach their data. */
-export async function startServer({ source, settings }: { source: boolean; settings: object }): Promise<Server> {
-  const folder = scratchFolder('server');
-  const child = spawn(process.execPath, [join(packageRoot, source ? 'src/cli/main.ts' : 'bin/setherion.js'), 'serve'], {
+interface Launch {
+  source: boolean;
+  settings: object;
+}
+
+/** The command on that data folder, with none of the user's settings, so it cannot reach their data. */
+export function spawnSetherion(args: string[], folder: string, { source, settings }: Launch) {
+  return spawn(process.execPath, [join(packageRoot, source ? 'src/cli/main.ts' : 'bin/setherion.js'), ...args], {
     cwd: folder,
-    stdio: ['ignore', 'pipe', 'inherit'],
     env: {
       ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('SETHERION_'))),
       SETHERION_DATA_DIR: folder,
@@ -45,6 +53,13 @@ export async function startServer({ source, settings }: { source: boolean; setti
       ...settings,
     },
   });
+}
+
+/** `setherion serve` on an empty data folder. */
+export async function startServer(launch: Launch): Promise<Server> {
+  const folder = scratchFolder('server');
+  const child = spawnSetherion(['serve'], folder, launch);
+  child.stderr.pipe(process.stderr);
   const running = adopt(child);
   const { address, key } = await readBanner(child.stdout);
   child.stdout.resume();
@@ -61,6 +76,9 @@ export async function startServer({ source, settings }: { source: boolean; setti
   return {
     ...running,
     pid: Number(child.pid),
+    address,
+    newKey: async (email) =>
+      (await text(spawnSetherion(['key', 'create', '--email', email], folder, launch).stdout)).trim(),
     mcp,
     async tool<Result>(name: string, args: object) {
       const result = await mcp<ToolResult<Result>>('tools/call', { name, arguments: args });

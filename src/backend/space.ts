@@ -3,8 +3,8 @@ import type { Store } from '../store/store.ts';
 
 /** One app's data in one stage, under the rules of one version. */
 export interface Space {
-  /** The installation's store, or a throwaway one. */
-  store: Pick<Store, 'db' | 'engine' | 'secret' | 'readBlobs' | 'events'>;
+  /** The installation's store, or a throwaway one, which belongs to no account. */
+  store: Pick<Store, 'db' | 'engine' | 'secret' | 'readBlobs' | 'events'> & Partial<Pick<Store, 'quotas'>>;
   projectId: string;
   stage: Stage;
   definition: Definition;

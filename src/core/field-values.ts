@@ -1,8 +1,9 @@
 import type { Field } from './backend.ts';
+import { limits } from './limits.ts';
 import { Refusal } from './refusal.ts';
 import { clip, count, countCharacters, quote } from './text.ts';
 
-const deepestJson = 32;
+const deepestJson = limits.json.levelsInField;
 const longestId = 64;
 
 const isoDate = /^(\d{4}-\d\d-\d\d)(?:[T ](?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d+)?)?(Z|[+-]\d\d:?\d\d)?)?$/;

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import type { HttpBindings } from '@hono/node-server';
+import { refuseIntricateJson } from './json-size.ts';
 import { limits, megabytes } from './limits.ts';
 import { Refusal, refusalStatus } from './refusal.ts';
 
@@ -56,6 +57,7 @@ export const isObject = (value: unknown): value is Record<string, unknown> =>
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 export function parseJson(body: Uint8Array): unknown {
+  refuseIntricateJson(body);
   try {
     return JSON.parse(utf8.decode(body));
   } catch {

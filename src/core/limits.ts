@@ -14,6 +14,8 @@ export const limits = {
   /** These two count what an import leaves out as well. */
   entriesInImport: 200_000,
   zipDirectoryBytes: 40 * megabyte,
+  /** Those outside `node_modules` and `.git`. */
+  entriesOutsidePackages: 30_000,
   changesInCall: 500,
   pathCharacters: 240,
   nameCharacters: 100,
@@ -79,6 +81,7 @@ export const limits = {
     copy: { recordsInCollection: 500, bytes: 8 * megabyte, uploadsBytes: 20 * megabyte },
     csvBytes: 10 * megabyte,
     csvRows: 10_000,
+    csvWithBlanks: { rows: 30_000, cells: 1_100_000 },
     definitionBytes: megabyte,
     collections: 100,
     fieldsInCollection: 100,

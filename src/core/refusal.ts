@@ -9,6 +9,7 @@ export const refusalStatus = {
   edit_running: 409,
   stale_version: 409,
   wider_access: 409,
+  over_quota: 409,
   too_large: 413,
   change_refused: 422,
   not_working: 422,
@@ -16,6 +17,7 @@ export const refusalStatus = {
   internal: 500,
   no_model: 503,
   unavailable: 503,
+  disk_full: 507,
 } as const;
 
 export type RefusalCode = keyof typeof refusalStatus;

@@ -6,6 +6,7 @@ import { quote } from '../core/text.ts';
 import { findProject, type ProjectKey } from '../projects/find.ts';
 import { editRunning, inTurn } from '../projects/lock.ts';
 import type { Database, Project, Run } from '../store/schema.ts';
+import type { Store } from '../store/store.ts';
 import { type Attachments, storePictures } from './attachments.ts';
 import { budgetRefusal } from './budget.ts';
 import type { Queue } from './queue.ts';
@@ -37,12 +38,13 @@ export function noModel(): Refusal {
 
 /** Finds the run that answers a request, or records and queues a new one. */
 export function admitEdit(
-  db: Database,
+  store: Store,
   queue: Queue,
   key: ProjectKey,
   request: EditRequest,
   model?: ModelSettings,
 ): Promise<Admission> {
+  const { db } = store;
   return inTurn(db, key, () =>
     db.transaction().execute(async (transaction): Promise<Admission> => {
       // Holds the project's row, but not as `lockProject` does: asking for an edit is no change yet.
@@ -84,7 +86,7 @@ export function admitEdit(
         .executeTakeFirstOrThrow();
       await queue.add(transaction, { runId: run.id, userId: project.userId });
       await refuseTooMany(transaction, project.userId);
-      await storePictures(transaction, run.id, request.attachments);
+      await storePictures(transaction, store.quotas, run, request.attachments);
       await rememberKey(transaction, run, request);
       await transaction.updateTable('projects').set({ lastRunId: run.id }).where('id', '=', project.id).execute();
       return { run, as: 'new' };

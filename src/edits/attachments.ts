@@ -7,7 +7,8 @@ import { sha256 } from '../core/tree.ts';
 import { decodeBase64 } from '../projects/changes.ts';
 import { refuseLargeFile } from '../projects/sizes.ts';
 import { writeBlobs } from '../store/blobs.ts';
-import type { Database, RunPicture } from '../store/schema.ts';
+import { chargeProject, type Quotas } from '../store/quotas.ts';
+import type { Database, Run, RunPicture } from '../store/schema.ts';
 import type { PointedElement } from './types.ts';
 
 interface GivenPicture extends Pick<RunPicture, 'name' | 'use'> {
@@ -52,11 +53,18 @@ export function checkAttachments(given: GivenPicture[], element?: PointedElement
   return { pictures, element, digest: pictures.length > 0 || element ? sha256(Buffer.from(summary)) : null };
 }
 
-export async function storePictures(transaction: Database, runId: string, { pictures }: Attachments): Promise<void> {
+export async function storePictures(
+  transaction: Database,
+  quotas: Quotas,
+  { id: runId, projectId }: Run,
+  { pictures }: Attachments,
+): Promise<void> {
   if (pictures.length === 0) return;
   await writeBlobs(transaction, new Map(pictures.map(({ hash, content }) => [hash, content])));
   const rows = pictures.map(({ content: _, ...picture }, position) => ({ ...picture, runId, position }));
   await transaction.insertInto('runPictures').values(rows).execute();
+  const bytes = pictures.reduce((sum, { content }) => sum + content.byteLength, 0);
+  await chargeProject(transaction, quotas, projectId, { projects: 0, bytes });
 }
 
 export async function picturesOf(db: Database, runIds: string[]): Promise<RunPicture[]> {

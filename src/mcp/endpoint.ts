@@ -5,7 +5,8 @@ import { callerOfKey } from '../accounts/keys.ts';
 import type { RateLimit } from '../accounts/rate-limit.ts';
 import { whySignInIsOff } from '../accounts/sign-in.ts';
 import { bearerOf, jsonResponse, parseJson, readBody } from '../core/http.ts';
-import { refusalStatus } from '../core/refusal.ts';
+import { outlineOfJson, whyTooIntricate } from '../core/json-size.ts';
+import { type Refusal, refusalStatus } from '../core/refusal.ts';
 import type { Settings } from '../core/settings.ts';
 import { quote } from '../core/text.ts';
 import { asRefusal } from '../core/unexpected.ts';
@@ -36,6 +37,8 @@ interface Exchange {
   request: Request;
   incoming: IncomingMessage;
   headers: Record<string, string>;
+  /** The limit that the message's JSON is past, so that only its outline was read. */
+  overLimit?: Refusal;
 }
 
 const sendKey = 'as "Authorization: Bearer sth_..."';
@@ -75,14 +78,17 @@ export function createMcpEndpoint({ services, rateLimit, settings }: McpOptions)
     const { id, params } = message;
     const { request, incoming, headers } = exchange;
     const tool = findTool(params.name);
+    const streams = params.name === 'edit_project' && /text\/event-stream/i.test(incoming.headers.accept ?? '');
     const answer = toolResult(async () => {
       await rateLimit(caller.userId);
-      return tool.call(params.arguments ?? {}, { ...services, caller, door: 'mcp', signal: () => request.signal });
+      if (exchange.overLimit) throw exchange.overLimit;
+      const free = streams ? services.countStream(caller.userId) : undefined;
+      return tool
+        .call(params.arguments ?? {}, { ...services, caller, door: 'mcp', signal: () => request.signal })
+        .finally(free);
     }).then((result) => resultMessage(id, dialect.callResult(result)));
 
-    if (params.name !== 'edit_project' || !/text\/event-stream/i.test(incoming.headers.accept ?? '')) {
-      return jsonResponse(await answer, 200, headers);
-    }
+    if (!streams) return jsonResponse(await answer, 200, headers);
     const token = metaOf(message).progressToken;
     return progressStream(answer, isId(token) ? token : undefined, headers);
   }
@@ -95,15 +101,16 @@ export function createMcpEndpoint({ services, rateLimit, settings }: McpOptions)
       if (isPreflight(incoming)) return preflight(exchange);
       checkMethod(exchange);
       const caller = await authenticate(exchange);
-      const message = readMessage(await readJson(incoming));
+      const message = readMessage(await readJson(exchange));
       id = message.id ?? null;
       const dialect = chooseDialect(message, incoming.headers);
       if (message.id === undefined) return new Response(null, { status: 202, headers: exchange.headers });
       if (message.method === 'tools/call') return await callTool(message, dialect, caller, exchange);
+      if (exchange.overLimit) throw exchange.overLimit;
       const result = message.method === 'tools/list' ? dialect.listResult(listTools(caller)) : dialect.answer(message);
       return jsonResponse(resultMessage(message.id, result), 200, exchange.headers);
     } catch (thrown) {
-      const error = thrown instanceof RpcError ? thrown : asRpcError(thrown);
+      const error = thrown instanceof RpcError ? thrown : asRpcError(thrown, exchange);
       return jsonResponse(errorMessage(id, error), error.status, exchange.headers);
     }
   };
@@ -131,8 +138,11 @@ function checkMethod({ incoming, headers }: Exchange): void {
   );
 }
 
-async function readJson(incoming: IncomingMessage): Promise<unknown> {
-  const body = await readBody(incoming);
+async function readJson(exchange: Exchange): Promise<unknown> {
+  let body: Uint8Array = await readBody(exchange.incoming);
+  exchange.overLimit = whyTooIntricate(body);
+  // The id and the tool's name are enough to tell the model, which never sees an error of the protocol.
+  if (exchange.overLimit) body = outlineOfJson(body, 2);
   try {
     return parseJson(body);
   } catch (error) {
@@ -140,8 +150,9 @@ async function readJson(incoming: IncomingMessage): Promise<unknown> {
   }
 }
 
-function asRpcError(thrown: unknown): RpcError {
-  const { code, message } = asRefusal(thrown);
+function asRpcError(thrown: unknown, { headers }: Exchange): RpcError {
+  const { code, message, details } = asRefusal(thrown);
+  if (details.retryAfterSeconds) headers['retry-after'] = String(details.retryAfterSeconds);
   const status = refusalStatus[code];
   return new RpcError(status < 500 ? errorCodes.invalidRequest : errorCodes.internal, message, status);
 }

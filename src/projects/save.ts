@@ -79,7 +79,10 @@ export async function saveVersion(
   const pins = build.pins === undefined ? undefined : Buffer.from(build.pins);
   const pinsHash = pins && refOf(pins).hash;
   if (pins && pinsHash) contents.set(pinsHash, pins);
-  const bytes = changedPaths(sourcesBefore, revision.tree).reduce((sum, path) => sum + (revision.tree.get(path)?.bytes ?? 0), 0);
+  const bytes = changedPaths(sourcesBefore, revision.tree).reduce(
+    (sum, path) => sum + (revision.tree.get(path)?.bytes ?? 0),
+    0,
+  );
 
   const saved = await store.db.transaction().execute(async (transaction) => {
     await prepare?.(transaction);

@@ -2,7 +2,8 @@ import { isId } from '../core/ids.ts';
 import { limits } from '../core/limits.ts';
 import { Refusal } from '../core/refusal.ts';
 import { quote } from '../core/text.ts';
-import type { Project } from '../store/schema.ts';
+import { chargeRestored } from '../store/quotas.ts';
+import type { Database, Project } from '../store/schema.ts';
 import type { Store } from '../store/store.ts';
 import type { ProjectKey } from './find.ts';
 import { inTurn, lockProject, refuseWhileEditing } from './lock.ts';
@@ -35,15 +36,20 @@ export function listTrash({ db }: Store, userId: string) {
 }
 
 /** The project comes back unpublished: going live again is its owner's decision. */
-export async function takeFromTrash({ db, events }: Store, { id, userId }: ProjectKey): Promise<Project> {
-  const restore = db
-    .updateTable('projects')
-    .set({ deletedAt: null, updatedAt: Date.now() })
-    .where('id', '=', id)
-    .where('userId', '=', userId)
-    .where('deletedAt', '>', Date.now() - trashMilliseconds)
-    .returningAll();
-  const project = isId(id) ? await restore.executeTakeFirst() : undefined;
+export async function takeFromTrash({ db, events, quotas }: Store, { id, userId }: ProjectKey): Promise<Project> {
+  const restore = async (transaction: Database) => {
+    const restored = await transaction
+      .updateTable('projects')
+      .set({ deletedAt: null, updatedAt: Date.now() })
+      .where('id', '=', id)
+      .where('userId', '=', userId)
+      .where('deletedAt', '>', Date.now() - trashMilliseconds)
+      .returningAll()
+      .executeTakeFirst();
+    if (restored) await chargeRestored(transaction, quotas, id);
+    return restored;
+  };
+  const project = isId(id) ? await db.transaction().execute(restore) : undefined;
   if (!project)
     throw new Refusal(
       'not_found',

@@ -1,3 +1,4 @@
+import { finished } from 'node:stream';
 import type { HttpBindings } from '@hono/node-server';
 import { Hono, type Context as HonoContext } from 'hono';
 import type { Caller } from '../accounts/caller.ts';
@@ -59,6 +60,7 @@ export function createRestRoutes(services: Services, rateLimit: RateLimit): Hono
     if (!['GET', 'HEAD'].includes(http.req.method)) return wrongMethod('GET');
     const caller = await authenticate(http);
     await rateLimit(caller.userId);
+    finished(http.env.outgoing, services.countStream(caller.userId));
     return open({ caller, request: http.req.raw, authenticate: () => authenticate(http) });
   }
 

@@ -103,7 +103,7 @@ function acceptable(path: string, entry: Entry): Entry {
 
 /** Stops a listing early. `held` are the entries that may be kept, build output among them. */
 export function refuseManyEntries(seen: number, held: number): void {
-  if (seen <= limits.entriesInImport && held <= 3 * limits.filesInProject) return;
+  if (seen <= limits.entriesInImport && held <= limits.entriesOutsidePackages) return;
   const most = count(limits.filesInProject, 'file');
   throw new Refusal(
     'too_large',

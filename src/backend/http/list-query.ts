@@ -1,10 +1,12 @@
 import { isObject } from '../../core/http.ts';
+import { refuseIntricateJson } from '../../core/json-size.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { quote } from '../../core/text.ts';
 
 const options = new Set(['where', 'sort', 'search', 'limit', 'cursor', 'total', 'expand']);
 
 function parseWhere(text: string): Record<string, unknown> {
+  refuseIntricateJson(Buffer.from(text), 'where');
   try {
     const where = JSON.parse(text);
     if (isObject(where)) return where;

@@ -1,6 +1,5 @@
 import { limits } from '../../core/limits.ts';
-import { Refusal } from '../../core/refusal.ts';
-import { count } from '../../core/text.ts';
+import { createPlaces } from '../../core/places.ts';
 import { type Channel, isSameSpace, openChannel, type Subscriber } from '../live.ts';
 import { collectionOf } from '../records/read.ts';
 import type { Space } from '../space.ts';
@@ -21,29 +20,8 @@ const headers = {
   'x-accel-buffering': 'no',
 };
 
-/** Counts open streams under each key. Taking a place gives the function that frees it. */
-function createPlaces() {
-  const taken = new Map<string, number>();
-  return (wanted: { key: string; most: number; who: string }[]) => {
-    const full = wanted.find(({ key, most }) => (taken.get(key) ?? 0) >= most);
-    if (full) {
-      const cause = `${full.who} has reached its limit of ${count(full.most, 'live stream')}`;
-      throw new Refusal('rate_limited', `${cause}: close one, or try again later.`, { retryAfterSeconds: 30 });
-    }
-    const add = (amount: number) => {
-      for (const { key } of wanted) {
-        const now = (taken.get(key) ?? 0) + amount;
-        if (now > 0) taken.set(key, now);
-        else taken.delete(key);
-      }
-    };
-    add(1);
-    return () => add(-1);
-  };
-}
-
 export function createStreamRoute({ capEachCaller }: { capEachCaller: boolean }) {
-  const takePlace = createPlaces();
+  const takePlace = createPlaces('live stream');
   const open = new Set<{ space: Space; origin: string; name: string; channel: Channel }>();
 
   function channelFor({ space, host: { origin, presentSpace } }: Call, name: string): Channel {

@@ -3,7 +3,9 @@ import { limits, megabytes } from '../../core/limits.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { count } from '../../core/text.ts';
 import { batches } from '../../store/batches.ts';
+import { chargeAccount, countedDataBytes } from '../../store/quotas.ts';
 import type { Usage } from '../../store/record-schema.ts';
+import type { Space } from '../space.ts';
 import { addKeys, indexesOf, removeKeys } from './indexes.ts';
 import { recordKey } from './keys.ts';
 import { type OpenSet, unseen } from './sets.ts';
@@ -57,6 +59,12 @@ export function refusePastQuota({ usage }: OpenSet, revisions: Revision[]): void
     if (next[measure] <= most || next[measure] <= usage[measure]) continue;
     throw new Refusal('too_large', `An app may hold ${text}, and this would pass that: delete some first.`);
   }
+}
+
+export async function chargeGrowth({ store, projectId }: Space, { db, usage }: OpenSet, revisions: Revision[]) {
+  const counted = ({ bytes, fileBytes }: Usage) => countedDataBytes(bytes + fileBytes);
+  const bytes = counted(usageAfter(usage, revisions)) - counted(usage);
+  if (store.quotas) await chargeAccount(db, store.quotas, projectId, { projects: 0, bytes });
 }
 
 /** Writes records with their keys, files and counts. Each record may have one revision. */

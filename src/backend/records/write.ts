@@ -11,7 +11,7 @@ import { type Column, columnOf } from './keys.ts';
 import { prepare } from './prepare.ts';
 import { collectionOf } from './read.ts';
 import { noSuchRecord, readableBy, requireAccess, userIdOf } from './rules.ts';
-import { newStored, type Revision, refusePastQuota, saveRevisions } from './save.ts';
+import { chargeGrowth, newStored, type Revision, refusePastQuota, saveRevisions } from './save.ts';
 import { findStored, type OpenSet, setsOf, withSet } from './sets.ts';
 import { type AppRecord, recordOf, type Stored, type Values, valueIn } from './stored.ts';
 import { watchUnique } from './unique.ts';
@@ -124,6 +124,7 @@ export async function changeRecords(
     refusePastQuota(open, revisions);
     await writeBlobs(open.db, writer.blobs);
     await saveRevisions(open, revisions);
+    await chargeGrowth(space, open, revisions);
     return steps;
   });
 

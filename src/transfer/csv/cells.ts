@@ -1,4 +1,5 @@
 import type { Field } from '../../core/backend.ts';
+import { refuseIntricateJson } from '../../core/json-size.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { quote } from '../../core/text.ts';
 import { type DateOrder, dateOrderOf, readDate } from './dates.ts';
@@ -51,6 +52,7 @@ export function columnReader(table: Table, name: string, field: Field, conventio
 }
 
 function readJson(name: string, text: string): unknown {
+  refuseIntricateJson(Buffer.from(text), name);
   try {
     return JSON.parse(text);
   } catch {

@@ -20,7 +20,7 @@ export interface Table {
 const delimiters = [',', ';', '\t', '|'];
 const rowsAboveHeader = 20;
 /** These count blank ones too, which cost as much to parse. */
-const most = { rows: 3 * limits.app.csvRows, cells: limits.app.csvRows * (limits.app.fieldsInCollection + 10) };
+const most = limits.app.csvWithBlanks;
 const lenient: Options = { relax_column_count: true, relax_quotes: true, record_delimiter: ['\r\n', '\n', '\r'] };
 
 const invalid = (sentence: string) => new Refusal('invalid_input', sentence);
