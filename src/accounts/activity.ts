@@ -16,7 +16,7 @@ export const fromCommandLine = { door: 'command-line', credential: 'server' } as
 
 let latest = 0;
 
-const oldestKept = () => (Date.now() - limits.activityDays * dayMilliseconds) * 1000;
+export const oldestActivityKept = (now: number) => (now - limits.activityDays * dayMilliseconds) * 1000;
 
 /** Gives the entry's id. It never fails: a caller who heard of a failure would make the change a second time. */
 export async function recordActivity(db: Database, activity: Activity): Promise<string> {
@@ -55,7 +55,7 @@ export async function recordUpload(db: Database, { project, madeBy }: UploadTarg
 }
 
 const keptFor = (db: Database, userId: string) =>
-  db.selectFrom('activity').where('userId', '=', userId).where('microseconds', '>', oldestKept());
+  db.selectFrom('activity').where('userId', '=', userId).where('microseconds', '>', oldestActivityKept(Date.now()));
 
 export async function listActivity(db: Database, userId: string, offset: number, most: number) {
   const kept = keptFor(db, userId);
@@ -68,10 +68,4 @@ export async function listActivity(db: Database, userId: string, offset: number,
     .offset(offset)
     .execute();
   return { total, entries };
-}
-
-export async function forgetOldActivity(db: Database): Promise<void> {
-  // Naming the accounts lets the one index serve.
-  const accounts = db.selectFrom('user').select('id');
-  await db.deleteFrom('activity').where('userId', 'in', accounts).where('microseconds', '<=', oldestKept()).execute();
 }

@@ -1,3 +1,4 @@
+import { statfs } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { whySignInIsOff } from '../accounts/sign-in.ts';
@@ -13,17 +14,31 @@ import { readTemplate } from '../projects/templates.ts';
 import { listen } from '../server/listen.ts';
 import { formatVersion } from '../store/migrate.ts';
 import { openStore } from '../store/store.ts';
+import { checkProxy } from './doctor-proxy.ts';
 import { describeModel } from './model.ts';
 
 /** `note` is worth knowing, and Setherion runs regardless. A check that throws has found something to fix. */
-type Finding = { ok: string } | { note: string };
+export type Finding = { ok: string } | { note: string };
 
-const checks: Record<string, (settings: Settings) => Promise<Finding>> = {
+/** One that does not apply to this installation gives nothing. */
+const checks: Record<string, (settings: Settings) => Promise<Finding | undefined>> = {
   async Storage(settings) {
     const store = await openStore(settings);
     await store.close();
     const engine = store.engine === 'sqlite' ? 'SQLite' : 'Postgres';
     return { ok: `${engine} in format ${formatVersion}, with the data folder ${settings.dataDir}.` };
+  },
+
+  async Postgres({ databaseUrl }) {
+    return databaseUrl ? (await import('./doctor-postgres.ts')).checkPostgres(databaseUrl) : undefined;
+  },
+
+  async Disk({ dataDir }) {
+    const disk = await statfs(dataDir);
+    const gigabytes = (disk.bavail * disk.bsize) / 2 ** 30;
+    const room = `The data folder's disk has ${gigabytes.toFixed(1)} GB free`;
+    if (gigabytes < 0.1) throw new Error(`${room}: free some space.`);
+    return gigabytes < 2 ? { note: `${room}, which apps' packages can fill.` } : { ok: `${room}.` };
   },
 
   async Port({ host, port }) {
@@ -61,10 +76,21 @@ const checks: Record<string, (settings: Settings) => Promise<Finding>> = {
     return { ok: `${found.path} checks apps.` };
   },
 
+  async User({ url, browser }) {
+    if (!url || browser === 'off' || process.getuid?.() !== 0) return undefined;
+    return { note: "As root, the browser runs apps' code without its sandbox: run Setherion as another user." };
+  },
+
   async Addresses(settings) {
     const addresses = createAddresses(settings);
     const note = await reachWarning(addresses);
     return note ? { note } : { ok: `Apps are served at ${addresses.appUrl('*')}.` };
+  },
+
+  async Proxy(settings) {
+    if (settings.url) return checkProxy(settings, await isSetherion(settings.host, settings.port));
+    if (!settings.databaseUrl && !['0.0.0.0', '::'].includes(settings.host)) return undefined;
+    return { note: 'Links name localhost: for a team, set SETHERION_URL to the address that people use.' };
   },
 
   async 'Sign-in'(settings) {
@@ -81,6 +107,9 @@ const checks: Record<string, (settings: Settings) => Promise<Finding>> = {
   },
 };
 
+/** These would only repeat what Storage has said. */
+const needStorage = new Set(['Postgres', 'Disk', 'Builds', 'Model']);
+
 async function isSetherion(host: string, port: number): Promise<boolean> {
   const address = host.includes(':') ? `[${host}]` : host;
   return fetch(`http://${address}:${port}/api/mcp`, { method: 'POST', signal: AbortSignal.timeout(2000) }).then(
@@ -93,9 +122,10 @@ export async function doctor(readSettings: () => Settings): Promise<void> {
   const print = (verdict: string, name: string, sentence: string) =>
     console.log(`${verdict.padEnd(6)}${name.padEnd(11)}${sentence}`);
 
-  async function report(name: string, check: () => Promise<Finding>): Promise<boolean> {
+  async function report(name: string, check: () => Promise<Finding | undefined>): Promise<boolean> {
     try {
       const finding = await check();
+      if (!finding) return true;
       if ('ok' in finding) print('ok', name, finding.ok);
       else print('note', name, finding.note);
       return true;
@@ -108,5 +138,10 @@ export async function doctor(readSettings: () => Settings): Promise<void> {
 
   print('ok', 'Node', process.version);
   if (!(await report('Settings', async () => readSettings() && { ok: 'Every setting is valid.' }))) return;
-  for (const [name, check] of Object.entries(checks)) await report(name, () => check(readSettings()));
+  let storageWorks = true;
+  for (const [name, check] of Object.entries(checks)) {
+    if (!storageWorks && needStorage.has(name)) continue;
+    const passed = await report(name, () => check(readSettings()));
+    if (name === 'Storage') storageWorks = passed;
+  }
 }

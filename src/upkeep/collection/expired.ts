@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { oldestActivityKept } from '../../accounts/activity.ts';
 import { forgetExpired } from '../../accounts/grants/expiry.ts';
 import { dayMilliseconds, limits } from '../../core/limits.ts';
 import { deleteInSteps, type Pass } from './pass.ts';
@@ -13,5 +14,6 @@ export async function collectExpired(pass: Pass): Promise<void> {
   }
   const checkedBefore = pass.now - limits.previewDays * dayMilliseconds;
   await deleteInSteps(pass, 'passes', ['siteHash', 'path'], sql`"createdAt" < ${checkedBefore}`);
+  await deleteInSteps(pass, 'activity', ['id'], sql`"microseconds" <= ${oldestActivityKept(pass.now)}`);
   await forgetExpired(pass.store.db);
 }

@@ -1,0 +1,45 @@
+import { once } from 'node:events';
+import http, { type IncomingMessage } from 'node:http';
+import https from 'node:https';
+import { createAddresses } from '../core/addresses.ts';
+import type { Settings } from '../core/settings.ts';
+import type { Finding } from './doctor.ts';
+
+/** The status that Setherion gives for `/healthz` at an origin. */
+async function statusAt(origin: string): Promise<number | undefined> {
+  const { protocol, host, hostname, port } = new URL(origin);
+  const request = (protocol === 'https:' ? https : http).get({
+    // Browsers resolve names under localhost themselves.
+    hostname: hostname.replace(/^.+\.(?=localhost$)|^\[|\]$/g, ''),
+    port,
+    path: '/healthz',
+    headers: { host },
+    signal: AbortSignal.timeout(5000),
+  });
+  const [response] = (await once(request, 'response').catch(({ code }) => {
+    throw new Error(`${origin} cannot be opened from here (${code}): check its DNS record, proxy and certificate.`);
+  })) as [IncomingMessage];
+  response.destroy();
+  if (response.headers['x-request-id']) return response.statusCode;
+  throw new Error(`${origin} answers ${response.statusCode}, and not from Setherion: point its proxy at this server.`);
+}
+
+/** Whether visitors get through, by the addresses that they are given. */
+export async function checkProxy(settings: Settings, running: boolean): Promise<Finding> {
+  const { url, appUrl } = createAddresses(settings);
+  if (running) {
+    await statusAt(url);
+    // No app can have this label, so only the platform would answer 200.
+    if ((await statusAt(appUrl('doctor--check'))) === 200) {
+      throw new Error("Apps' addresses reach the platform: have the proxy pass the Host header on unchanged.");
+    }
+  }
+  if (url.startsWith('https:') && settings.proxies === 0) {
+    return {
+      note: "All callers share the limits of the proxy's address: set SETHERION_PROXIES to the number of proxies.",
+    };
+  }
+  return running
+    ? { ok: `${url} and apps' addresses lead to Setherion.` }
+    : { note: `${url} was not tried: run doctor again beside the running server.` };
+}
