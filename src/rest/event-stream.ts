@@ -16,20 +16,22 @@ export const frame = (type: string, data: string) => `event: ${type}\ndata: ${da
 /** Answers with server-sent events. The signal that `frames` gets aborts when the follower goes or loses their credential, and when the server stops. */
 export function eventStream(
   { events }: Store,
-  { request, authenticate }: Follower,
+  { caller, request, authenticate }: Follower,
   frames: (signal: AbortSignal) => AsyncIterable<string>,
 ): Response {
   async function* body() {
     const ending = new AbortController();
     const end = () => ending.abort();
-    const check = setInterval(() => authenticate().catch(end), heartbeatMilliseconds);
-    events.on('closing', end);
+    const recheck = () => authenticate().catch(end);
+    const onRevoked = (userId: string) => userId === caller.userId && recheck();
+    const check = setInterval(recheck, heartbeatMilliseconds);
+    events.on('closing', end).on('revoked', onRevoked);
     try {
       yield Buffer.from(': following\n\n');
       for await (const text of frames(AbortSignal.any([request.signal, ending.signal]))) yield Buffer.from(text);
     } finally {
       clearInterval(check);
-      events.off('closing', end);
+      events.off('closing', end).off('revoked', onRevoked);
     }
   }
   return new Response(ReadableStream.from(body()), {

@@ -14,6 +14,8 @@ export type StoreEvents = {
   records: [change: RecordsChanged];
   /** An app's user has lost a token or changed role, so their open streams are checked again. */
   appUser: [userId: string];
+  /** One of an account's keys was revoked, so its open streams are checked again. */
+  revoked: [userId: string];
   /** This server is stopping, so answers that would never end by themselves must. */
   closing: [];
   /** This node may have missed events: what is cached is dropped, and whoever waits looks again. */

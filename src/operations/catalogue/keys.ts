@@ -83,6 +83,7 @@ export const revokeKey = defineOperation({
   output: {},
   async run({ key_id }, { store, caller }) {
     await keys.revokeKey(store.db, caller.userId, key_id);
+    store.events.emit('revoked', caller.userId);
     return {};
   },
 });

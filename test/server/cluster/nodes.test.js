@@ -80,8 +80,15 @@ test('a session works on either node, and a revoked key on neither', async () =>
   const statuses = async () =>
     (await inTurns(2, (node) => node.as(json.secret).rest('GET', '/projects'))).map(({ status }) => status);
   expect(await statuses()).toEqual([200, 200]);
+  const { id } = await one.owner.project();
+  const following = await fetch(`http://127.0.0.1:${two.port}/api/v1/projects/${id}/events`, {
+    headers: { authorization: `Bearer ${json.secret}` },
+  });
+  expect(following.status).toBe(200);
   await one.visit(`/api/v1/keys/${json.key.id}`, { method: 'DELETE', headers: { cookie, origin: cluster.url } });
   expect(await statuses()).toEqual([401, 401]);
+  // It ended before its first heartbeat, at which the key would have been checked anyway.
+  expect((await following.text()).match(/: following/g)).toHaveLength(1);
 });
 
 test('of simultaneous guesses on two nodes, five are checked', async () => {
