@@ -12,6 +12,22 @@ export default defineConfig({
   define: {
     OPERATION_ROUTES: Object.fromEntries(operations.map(({ name, method, path }) => [name, { method, path }])),
   },
-  // The Content-Security-Policy allows no `data:` script or font, so nothing is inlined.
-  build: { assetsDir: assetFolder, assetsInlineLimit: 0, emptyOutDir: false, reportCompressedSize: false },
+  build: {
+    assetsDir: assetFolder,
+    // The Content-Security-Policy allows no `data:` script or font, so nothing is inlined.
+    assetsInlineLimit: 0,
+    emptyOutDir: false,
+    reportCompressedSize: false,
+    // The two largest libraries get files of their own, which load beside the rest and outlast an upgrade in the cache.
+    rolldownOptions: {
+      output: {
+        codeSplitting: {
+          groups: [
+            { name: 'react', test: /node_modules.(react|react-dom|scheduler)[\\/]/ },
+            { name: 'parsers', test: /@lezer/ },
+          ],
+        },
+      },
+    },
+  },
 });

@@ -1,4 +1,5 @@
 import type { RefusalCode } from '../../../src/core/refusal.ts';
+import { inStudiosTerms } from './wording.ts';
 
 /** Its message is a sentence for the person: the server's own, if it answered. */
 export class ApiError extends Error {
@@ -25,6 +26,6 @@ export async function request<Result>(
     .catch(() => {
       throw new ApiError('unreachable', 'Setherion did not answer: check your connection, then try again.');
     });
-  if (!result.ok) throw new ApiError(result.code, result.error);
+  if (!result.ok) throw new ApiError(result.code, inStudiosTerms(result.error));
   return result;
 }

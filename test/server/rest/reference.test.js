@@ -2,11 +2,11 @@ import { exec } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test } from 'vitest';
 import { referenceMarkdown } from '../../../src/rest/reference/markdown.ts';
 import { outlineOf } from '../../../src/rest/reference/outline.ts';
 import { referencePage } from '../../../src/rest/reference/page.ts';
+import { expectAccessibleInBothLooks } from '../../support/accessibility.js';
 import { signInOwner, tokenOf } from '../../support/person.js';
 import { useSetherion } from '../../support/server.js';
 import { dot } from '../backend/people.js';
@@ -52,16 +52,7 @@ test('the page shows every operation to anyone, loads nothing else, passes axe a
   await page.locator('article:not(#update_project, #delete_project, #import_project)').evaluateAll((articles) => {
     for (const article of articles) article.replaceChildren();
   });
-  for (const [colorScheme, width] of [
-    ['light', 1440],
-    ['dark', 390],
-  ]) {
-    await page.setViewportSize({ width, height: 800 });
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
-  }
+  await expectAccessibleInBothLooks(page);
 });
 
 test('markup in the document stays text', async () => {

@@ -1,9 +1,10 @@
 import { expect, test, vi } from 'vitest';
+import { expectAccessibleInBothLooks } from '../../support/accessibility.js';
 import { appSaying } from '../../support/account.js';
 import { png } from '../../support/pictures.js';
 import { useSetherion } from '../../support/server.js';
 import { button, heading, markup, submit } from './studio.js';
-import { confirm, inspect, shows, useTabs } from './tabs.js';
+import { confirm, shows, useTabs } from './tabs.js';
 
 vi.setConfig({ testTimeout: 180_000 });
 const server = useSetherion();
@@ -58,7 +59,7 @@ test('conflicts keep both texts until the person chooses, and problems lead to t
   await button(page, 'See what changed').click();
   await shows(page, '// Theirs');
   await shows(editor(page), 'const mine');
-  await inspect(page);
+  await expectAccessibleInBothLooks(page);
   expect(await stored(project, 'src/App.tsx')).toBe(`// Theirs\n${original}`);
 
   await button(page, 'Save mine anyway').click();
@@ -67,7 +68,7 @@ test('conflicts keep both texts until the person chooses, and problems lead to t
   await button(page, 'index.html').click();
   await page.getByRole('region', { name: 'Build problems' }).getByRole('button').first().click();
   await shows(page.locator('.cm-activeLine'), 'const mine');
-  await inspect(page);
+  await expectAccessibleInBothLooks(page);
 
   await typeAtTop(page, '// Kept\n');
   await project.call('change_files', { changes: [{ path: 'src/App.tsx', delete: true }] });
@@ -130,7 +131,7 @@ test('history shows what each version changed and how it looked, and restores on
     'src/App.tsx',
     'src/crème brûlée.txt',
   ]);
-  await inspect(page);
+  await expectAccessibleInBothLooks(page);
 
   await page.getByRole('tab', { name: 'App' }).click();
   await shows(page.getByRole('tabpanel').frameLocator('iframe'), 'Fresh bread');
@@ -138,4 +139,23 @@ test('history shows what each version changed and how it looked, and restores on
   await confirm(page, 'Restore');
   await heading(page, 'Version 4');
   expect(await stored(project, 'src/App.tsx')).toBe(appSaying('Fresh bread'));
+});
+
+test('a link opens history at its version, however far back that is', async () => {
+  const project = await server.owner.project('Diary');
+  for (let day = 1; day <= 52; day++) await project.write({ 'notes.md': `Day ${day}` });
+  const page = await open(project, 'history?version=2');
+  await heading(page, 'Version 2');
+  await shows(page.getByRole('tabpanel'), 'Day 1');
+  await page.getByRole('link', { name: /^Version 40 / }).click();
+  await heading(page, 'Version 40');
+  await page.goto(`${project.studioUrl}/history?version=99`);
+  await heading(page, 'Version 53');
+});
+
+test('a workspace whose code does not arrive says so', async () => {
+  const page = await open(await server.owner.project('Diary'), 'code');
+  await page.route('**/Workspace-*.js', (route) => route.abort());
+  await page.reload();
+  await shows(page.getByRole('alert'), 'The workspace did not load');
 });

@@ -1,8 +1,9 @@
 import { expect, test, vi } from 'vitest';
+import { expectAccessibleInBothLooks } from '../../support/accessibility.js';
 import { publishBackend } from '../../support/app-backend.js';
 import { useSetherion } from '../../support/server.js';
 import { button, markup, submit } from './studio.js';
-import { confirm, download, inspect, shows, useTabs } from './tabs.js';
+import { confirm, download, shows, useTabs } from './tabs.js';
 
 vi.setConfig({ testTimeout: 180_000 });
 const server = useSetherion();
@@ -27,7 +28,7 @@ test('records are added, edited, deleted, imported and exported', async () => {
   await shows(dialog, 'extra is not JSON');
   await submit(dialog, { extra: '{"a": 1}', price: '-1' });
   await shows(dialog.getByRole('alert'), /^(?!Nothing).*price/);
-  await inspect(page);
+  await expectAccessibleInBothLooks(page);
   await submit(dialog, { price: '4.5' });
   await page.getByRole('cell', { name: markup }).waitFor();
   const [{ id }] = await records();
@@ -47,13 +48,13 @@ test('records are added, edited, deleted, imported and exported', async () => {
     .getByLabel('CSV file')
     .setInputFiles({ name: 'menu.csv', mimeType: 'text/csv', buffer: Buffer.from(`Name;Price\r\n${rows}`) });
   await button(dialog, 'Import').click();
-  await shows(dialog, 'could be');
+  await shows(dialog, /could be .*: choose a decimal mark above\.$/);
   await dialog.getByLabel('Decimal mark').selectOption('comma');
   await confirm(page, 'Import');
   await shows(page, '101 added');
   await button(page, 'Next page').click();
   await shows(page, '101–101 of 101');
-  await inspect(page);
+  await expectAccessibleInBothLooks(page);
   expect(String(await download(page, 'Export CSV'))).toContain('Café 100,1.234');
 
   await page.getByRole('tab', { name: 'Preview data' }).click();
@@ -70,7 +71,7 @@ test('users are added, given a role and a link that sets a password', async () =
   await confirm(page, 'Done');
   await button(page, 'Make admin').click();
   await confirm(page, 'Make admin');
-  await inspect(page);
+  await expectAccessibleInBothLooks(page);
   await button(page, 'Reset password').click();
   await button(dialog, 'Reset').click();
   const { user } = await live.usePasswordLink(await dialog.locator('code').textContent());

@@ -1,5 +1,5 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test } from 'vitest';
+import { expectAccessibleInBothLooks } from '../../support/accessibility.js';
 import { newAssistant } from '../../support/oauth.js';
 import { signInOwner } from '../../support/person.js';
 import { useSetherion } from '../../support/server.js';
@@ -7,11 +7,6 @@ import { button, heading, signIn, useBrowser } from './studio.js';
 
 const server = useSetherion();
 const newPage = useBrowser(server);
-
-const looks = [
-  { colorScheme: 'light', width: 1280 },
-  { colorScheme: 'dark', width: 390 },
-];
 
 test('every page passes axe and fits the screen, wide and light, and narrow and dark', async () => {
   const owner = await signInOwner(server);
@@ -23,28 +18,11 @@ test('every page passes axe and fits the screen, wide and light, and narrow and 
   await broken.write({ 'src/App.tsx': 'export default <' });
   const page = await newPage();
 
-  async function inspect(name) {
-    for (const { colorScheme, width } of looks) {
-      await page.setViewportSize({ width, height: 800 });
-      await page.emulateMedia({ colorScheme });
-      await page.locator(colorScheme === 'dark' ? 'html.dark' : 'html:not(.dark)').waitFor();
-      await page.evaluate(() => Promise.allSettled(document.getAnimations().map(({ finished }) => finished)));
-      const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-      expect
-        .soft(
-          serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
-          `${name}, ${colorScheme}`,
-        )
-        .toEqual([]);
-      expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), name).toBeLessThanOrEqual(width);
-    }
-  }
   async function visit(address, title) {
     await page.goto(address);
     await heading(page, title);
     await page.waitForFunction(() => !document.querySelector('[aria-label=Loading]'));
-    await inspect(title);
+    await expectAccessibleInBothLooks(page);
   }
 
   await visit('/sign-in', 'Sign in');
@@ -65,10 +43,10 @@ test('every page passes axe and fits the screen, wide and light, and narrow and 
   await visit('/account', 'Account');
   await button(page, 'New key').click();
   await page.getByLabel('Name').fill('Laptop');
-  await inspect('New key');
+  await expectAccessibleInBothLooks(page);
   await button(page, 'Make key').click();
   await heading(page, 'Copy your key now');
-  await inspect('The secret');
+  await expectAccessibleInBothLooks(page);
 }, 180_000);
 
 test('the connect page gives each assistant this address, or says that it cannot reach it', async () => {

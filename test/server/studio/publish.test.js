@@ -1,9 +1,10 @@
 import { afterAll, expect, test, vi } from 'vitest';
+import { expectAccessibleInBothLooks } from '../../support/accessibility.js';
 import { publishBackend } from '../../support/app-backend.js';
 import { startDns } from '../../support/dns.js';
 import { useSetherion } from '../../support/server.js';
 import { button, heading, markup, submit } from './studio.js';
-import { confirm, download, inspect, shows, useTabs } from './tabs.js';
+import { confirm, download, shows, useTabs } from './tabs.js';
 
 vi.setConfig({ testTimeout: 180_000 });
 const dns = await startDns();
@@ -19,16 +20,17 @@ test('settings rename an app, prove its domain, export it and take it down', asy
   await project.call('publish_project');
   const page = await open(project, 'settings');
   await submit(page, { Name: markup, Address: 'www' });
-  await page.getByRole('alert').waitFor();
+  await shows(page.getByRole('alert'), /^The address "www"/);
   await project.call('update_project', { knowledge: 'Set by an assistant' });
   await submit(page, { Address: 'bread' });
   await heading(page, markup);
   expect(await current(project)).toMatchObject({ slug: 'bread', knowledge: 'Set by an assistant' });
 
   await submit(page, { Domain: 'www.example.com' });
+  await shows(page, 'This server has no public address yet');
   await button(page, 'Verify').click();
   await page.getByRole('status').filter({ hasText: 'TXT' }).waitFor();
-  await inspect(page);
+  await expectAccessibleInBothLooks(page);
   const proof = (await current(project)).domain.records.find(({ type }) => type === 'TXT');
   await shows(page, proof.value);
   dns.txt.set(proof.name, [proof.value]);
@@ -58,7 +60,7 @@ test('wider access needs consent, and a live app has a QR code, steps and a kit'
   await shows(dialog, 'Visitors see version 2, and the newest is 3.');
   await button(dialog, 'Publish version 3').click();
   await shows(dialog, 'tick the box');
-  await inspect(page);
+  await expectAccessibleInBothLooks(page);
   expect((await current(project)).publishedVersion).toBe(2);
   await dialog.getByLabel('Allow wider access').check();
   await button(dialog, 'Publish version 3').click();
@@ -70,7 +72,19 @@ test('wider access needs consent, and a live app has a QR code, steps and a kit'
   await shows(dialog, /^Android:/);
   await dialog.getByRole('tab', { name: 'App stores' }).click();
   expect(isZip(await download(page, 'Download the kit'))).toBe(true);
-  await inspect(page);
+  await expectAccessibleInBothLooks(page);
+});
+
+test('advice names the parts of the studio, and no operation', async () => {
+  const project = await server.owner.project('Notices');
+  const notices = { fields: { title: { type: 'text' } }, access: { create: 'admin' } };
+  await project.write({ 'backend.json': JSON.stringify({ signUp: 'closed', collections: { notices } }) });
+  const page = await open(project, 'settings');
+  await button(page, 'Publish').click();
+  await shows(page, 'make one under Users in the Data tab.');
+  expect(await page.getByRole('dialog').textContent()).not.toMatch(/\w_\w/);
+  await project.call('delete_project');
+  await shows(page, 'it may be in the trash');
 });
 
 test('a version that does not build is not offered, and a failed check can be overruled', async () => {
@@ -85,7 +99,7 @@ test('a version that does not build is not offered, and a failed check can be ov
   await project.write({ 'src/App.tsx': "export default function App() { throw new Error('Burnt'); }" });
   await button(page, 'Publish version 3').click();
   await page.getByRole('dialog').getByText('Burnt').waitFor({ timeout: 90_000 });
-  await inspect(page);
+  await expectAccessibleInBothLooks(page);
   expect((await current(project)).url).toBeNull();
   await button(page, 'Publish anyway').click();
   await heading(page, 'Your app is live');

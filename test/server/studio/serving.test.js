@@ -1,3 +1,4 @@
+import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { useSetherion } from '../../support/server.js';
 
@@ -29,3 +30,10 @@ test.for(['/api/nothing', '/api/v1/nothing', '/.well-known/nothing', '/authorize
     expect([status, json.code]).toEqual([404, 'not_found']);
   },
 );
+
+test('the sample has a picture from the first start, with no browser', async () => {
+  const [{ id, thumbnailUrl }] = (await server.owner.call('list_projects')).projects;
+  const picture = await (await fetch(thumbnailUrl)).bytes();
+  expect(await sharp(picture).metadata()).toMatchObject({ format: 'jpeg', width: 480, height: 300 });
+  expect(JSON.stringify(await server.owner.call('list_files', { project_id: id }))).not.toContain('thumbnail');
+});

@@ -1,5 +1,5 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { expectAccessibleInBothLooks } from '../../support/accessibility.js';
 import { accountAt } from '../../support/account.js';
 import { pausedEdit } from '../../support/edits.js';
 import { exif, heic, latitude, png, svg } from '../../support/pictures.js';
@@ -27,37 +27,19 @@ async function drop(page, text) {
   await page.getByLabel(/^Choose/).dispatchEvent('drop', { dataTransfer });
 }
 
-async function expectAccessible(page, name) {
-  for (const [colorScheme, width] of [
-    ['light', 1440],
-    ['dark', 390],
-  ]) {
-    await page.setViewportSize({ width, height: 800 });
-    await page.emulateMedia({ colorScheme });
-    await page.locator(colorScheme === 'dark' ? 'html.dark' : 'html:not(.dark)').waitFor();
-    await page.evaluate(() => Promise.allSettled(document.getAnimations().map(({ finished }) => finished)));
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-    expect(
-      violations.map(({ id }) => id),
-      name,
-    ).toEqual([]);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth), name).toBeLessThanOrEqual(width);
-  }
-}
-
 test('a person with no account picks a picture by keyboard, and the assistant can tell', async () => {
   const { app, uploadUrl, message } = await linkTo('./public/logo.png', markup);
   expect(message).toContain('list_versions shows "Upload public/logo.png" after version 1');
   const page = await newPage();
   await page.goto(uploadUrl);
   await page.getByText(markup).waitFor();
-  await expectAccessible(page, 'empty');
+  await expectAccessibleInBothLooks(page);
   const buffer = png(240, 120, exif);
   const chooser = page.waitForEvent('filechooser');
   await page.getByLabel('Choose a picture').press('Space');
   await (await chooser).setFiles({ name: 'IMG 1.jpg', mimeType: 'image/jpeg', buffer });
   await told(page, 'status', 'Saved as version 2');
-  await expectAccessible(page, 'saved');
+  await expectAccessibleInBothLooks(page);
   expect((await app.call('list_versions')).versions[0].message).toBe('Upload public/logo.png');
   expect((await app.call('list_files')).files).toContainEqual({ path: 'public/logo.png', bytes: buffer.length });
   const address = `${app.previewUrl}/logo.png`;
@@ -74,7 +56,7 @@ test('the wrong kind of file and a running edit are explained, and each has a wa
   await told(page, 'alert', 'is a HEIC photo, which most browsers cannot show: choose a picture in JPEG format');
   await drop(page, svg.toString());
   await told(page, 'alert', 'This picture is in SVG format, and "public/team.jpg" must be JPEG');
-  await expectAccessible(page, 'refused');
+  await expectAccessibleInBothLooks(page);
 
   const pause = pausedEdit(server.model, 'Hi');
   await app.call('edit_project', { instruction: 'Hi', wait: 0 });
@@ -99,7 +81,7 @@ test('an expired link, half a link and a deleted app each get a sentence', async
   await page.goto(uploadUrl);
   await told(page, 'alert', 'This link has expired');
   clock.mockRestore();
-  await expectAccessible(page, 'expired');
+  await expectAccessibleInBothLooks(page);
 
   await app.call('delete_project');
   expect((await holder.rest('POST', '/upload', png())).json.error).toContain('has been deleted');

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { AxeBuilder } from '@axe-core/playwright';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { expectAccessible } from '../../support/accessibility.js';
 import { appSaying } from '../../support/account.js';
 import { editWith, headingEdit, held, pausedEdit, writing } from '../../support/edits.js';
 import { signInOwner } from '../../support/person.js';
@@ -42,14 +42,6 @@ function useWorkspace(server) {
   };
 }
 
-async function expectAccessible(page) {
-  await page.evaluate(() => Promise.allSettled(document.getAnimations().map((animation) => animation.cancel())));
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(page.viewportSize().width);
-}
-
 describe('with a model', () => {
   const server = useSetherion({ model: true });
   const open = useWorkspace(server);
@@ -82,6 +74,7 @@ describe('with a model', () => {
     const pause = pausedEdit(server.model, 'Never');
     await send('Take your time');
     await pause.reached;
+    await page.getByText('The preview changes when the edit is done').waitFor();
     await button(page, 'Stop').click();
     await log.getByText('Stopped. The app is as it was.').waitFor();
     server.model.script({ status: 401 });

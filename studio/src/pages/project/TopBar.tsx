@@ -1,22 +1,9 @@
-import { Code, Database, Eye, History, MessageSquare, Settings } from 'lucide-react';
 import { Link } from 'react-router';
 import { cn } from '@/lib/utils';
 import type { Output } from '../../api/operations.ts';
 import logo from '../../logo.svg';
+import { type Tab, tabAddress, tabs } from './addresses.ts';
 import { PublishDialog } from './publish/PublishDialog.tsx';
-
-export const tabs = [
-  { tab: 'chat', label: 'Chat', Icon: MessageSquare },
-  { tab: 'preview', label: 'Preview', Icon: Eye },
-  { tab: 'code', label: 'Code', Icon: Code },
-  { tab: 'history', label: 'History', Icon: History },
-  { tab: 'data', label: 'Data', Icon: Database },
-  { tab: 'settings', label: 'Settings', Icon: Settings },
-] as const;
-
-export type Tab = (typeof tabs)[number]['tab'];
-
-export const tabAddress = (projectId: string, tab: Tab) => `/projects/${projectId}${tab === 'chat' ? '' : `/${tab}`}`;
 
 type Props = { project: Output<'get_project'>['project']; current: Tab; isWide: boolean };
 

@@ -1,13 +1,14 @@
 import { startTransition, useState, useSyncExternalStore } from 'react';
 import { useNavigate } from 'react-router';
 import type { Output } from '../../api/operations.ts';
+import { type Tab, tabAddress } from './addresses.ts';
 import { Chat } from './chat/Chat.tsx';
 import { CodeTab } from './code/CodeTab.tsx';
 import { DataTab } from './data/DataTab.tsx';
 import { HistoryTab } from './history/HistoryTab.tsx';
 import { Preview } from './preview/Preview.tsx';
 import { SettingsTab } from './settings/SettingsTab.tsx';
-import { type Tab, TopBar, tabAddress } from './TopBar.tsx';
+import { TopBar } from './TopBar.tsx';
 import { type PointedElement, useEditing } from './use-editing.ts';
 import { useProjectEvents } from './use-project-events.ts';
 

@@ -3,6 +3,7 @@ import { type SyntheticEvent, useEffect, useRef } from 'react';
 import { Button } from '@/components/ui/button';
 import { cn } from '@/lib/utils';
 import { limits } from '../../../../../src/core/limits.ts';
+import { base64In } from '../../../api/data-url.ts';
 import { useWrite } from '../../../api/operations.ts';
 import { Failure } from '../../../components/Notice.tsx';
 import { sendOnEnter } from '../../../components/send-on-enter.ts';
@@ -35,9 +36,7 @@ export function Composer({ editing, attached, text, setText, element, clearEleme
   function send(event: SyntheticEvent) {
     event.preventDefault();
     if (!isReady) return;
-    const pictures = attached.pictures.map(({ name, use, dataUrl }) => {
-      return { name, use, content: dataUrl.slice(dataUrl.indexOf(',') + 1) };
-    });
+    const pictures = attached.pictures.map(({ name, use, dataUrl }) => ({ name, use, content: base64In(dataUrl) }));
     editing.send({ prompt: text.trim(), pictures, element }, () => {
       // What was typed while it was on its way stays.
       setText((now) => (now.startsWith(text) ? now.slice(text.length) : now));

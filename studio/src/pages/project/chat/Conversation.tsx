@@ -2,7 +2,7 @@ import { GitCommitHorizontal, RotateCcw, Sparkles } from 'lucide-react';
 import { Link } from 'react-router';
 import { Button } from '@/components/ui/button';
 import { type Output, useRead } from '../../../api/operations.ts';
-import { tabAddress } from '../TopBar.tsx';
+import { versionAddress } from '../addresses.ts';
 import type { Edit, Editing } from '../use-editing.ts';
 import { Turn } from './Turn.tsx';
 
@@ -56,7 +56,7 @@ export function Conversation({ projectId, editing, onReuse }: Props) {
     view: (
       <Link
         key={version}
-        to={tabAddress(projectId, 'history')}
+        to={versionAddress(projectId, version)}
         className="flex items-center gap-2 rounded-xs text-xs text-muted-foreground hover:text-foreground [a+&]:-mt-3"
       >
         <GitCommitHorizontal className="size-4 shrink-0" />

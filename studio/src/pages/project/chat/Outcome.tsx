@@ -1,7 +1,8 @@
 import { CircleCheck, CircleMinus } from 'lucide-react';
 import { Link } from 'react-router';
+import { inStudiosTerms } from '../../../api/wording.ts';
 import { Notice } from '../../../components/Notice.tsx';
-import { tabAddress } from '../TopBar.tsx';
+import { versionAddress } from '../addresses.ts';
 import { counted } from '../tab.tsx';
 import type { Edit } from '../use-editing.ts';
 import { Files } from './Files.tsx';
@@ -36,8 +37,7 @@ export function Outcome({ edit }: { edit: Edit }) {
       </p>
     );
   }
-  // That opening is for an assistant that polls.
-  if (!edit.ok) return <Notice tone="failure">{error.replace('The edit is done and', 'The edit')}</Notice>;
+  if (!edit.ok) return <Notice tone="failure">{inStudiosTerms(error)}</Notice>;
   return (
     <>
       <p dir="auto" className="leading-relaxed whitespace-pre-wrap">
@@ -46,7 +46,7 @@ export function Outcome({ edit }: { edit: Edit }) {
       {changedFiles.length > 0 && (
         <div className="rounded-xl border bg-card text-xs shadow-xs">
           <p className="flex items-center justify-between border-b px-3 py-2">
-            <Link to={tabAddress(projectId, 'history')} className="rounded-xs font-semibold hover:underline">
+            <Link to={versionAddress(projectId, version)} className="rounded-xs font-semibold hover:underline">
               Version {version}
             </Link>
             <span className="text-muted-foreground">{counted(changedFiles.length, 'file')} changed</span>

@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import { limits, megabytes } from '../../../../../src/core/limits.ts';
+import { dataUrlOf } from '../../../api/data-url.ts';
 import type { Edit } from '../use-editing.ts';
 
 export type Picture = { id: number; name: string; dataUrl: string; use: 'look' | 'asset' };
@@ -9,20 +10,10 @@ const mostBytes = Math.min(limits.fileBytes, limits.requestBytes * 0.7);
 
 let lastId = 0;
 
-function read(file: File, use?: Picture['use']): Promise<Picture> {
-  const { promise, resolve, reject } = Promise.withResolvers<Picture>();
+async function read(file: File, use?: Picture['use']): Promise<Picture> {
   const canBeSeen = /png|jpeg|webp/.test(file.type) && file.size <= limits.pictureForModel.bytes;
-  const reader = new FileReader();
-  reader.onload = () =>
-    resolve({
-      id: ++lastId,
-      name: file.name,
-      dataUrl: String(reader.result),
-      use: use ?? (canBeSeen ? 'look' : 'asset'),
-    });
-  reader.onerror = () => reject(new Error(`"${file.name}" could not be read: choose it again.`));
-  reader.readAsDataURL(file);
-  return promise;
+  const dataUrl = await dataUrlOf(file, file.name);
+  return { id: ++lastId, name: file.name, dataUrl, use: use ?? (canBeSeen ? 'look' : 'asset') };
 }
 
 function refuseUnfit({ name, type, size }: File) {

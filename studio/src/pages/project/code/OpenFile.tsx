@@ -4,6 +4,7 @@ import { Download, Undo2 } from 'lucide-react';
 import { type KeyboardEvent, useMemo, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { useAction } from '../../../api/actions.ts';
+import { lateCode } from '../../../api/late-code.ts';
 import { ActionDialog } from '../../../components/ActionDialog.tsx';
 import { Submit } from '../../../components/Form.tsx';
 import { Loaded } from '../../../components/Loaded.tsx';
@@ -17,15 +18,7 @@ import { fileQuery, type Listing } from './files.ts';
 import { useSave } from './save.ts';
 import { editorText } from './stored-text.ts';
 
-/** A query, and not `lazy`, which would take the whole page down if the download failed. */
-const editorQuery = {
-  queryKey: ['editor'],
-  staleTime: Infinity,
-  queryFn: () =>
-    import('./Editor.tsx').catch(() => {
-      throw new Error('The editor did not load: check your connection, then reload this page.');
-    }),
-};
+const editorQuery = lateCode('editor', () => import('./Editor.tsx'));
 
 type Props = { listing: Listing; path: string; target?: { line: number }; onChanged: OnChanged };
 

@@ -1,6 +1,7 @@
 import { queryOptions } from '@tanstack/react-query';
 import { limits } from '../../../../../src/core/limits.ts';
 import { allPages } from '../../../api/actions.ts';
+import { base64In, dataUrlOf } from '../../../api/data-url.ts';
 import { call, type Output } from '../../../api/operations.ts';
 
 /** One version's files: each path with its hash. */
@@ -41,13 +42,8 @@ export function fileQuery({ projectId, version, hashes }: Listing, path: string)
 }
 
 /** Base64 is stored to the byte, whereas plain content is checked for a model's slips, such as a Markdown fence. */
-export function exactChange(path: string, content: Blob) {
-  return new Promise<{ path: string; content: string; encoding: 'base64' }>((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve({ path, content: String(reader.result).split(',')[1] ?? '', encoding: 'base64' });
-    reader.onerror = () => reject(new Error(`${path} could not be read from your device: choose it again.`));
-    reader.readAsDataURL(content.slice());
-  });
+export async function exactChange(path: string, content: Blob) {
+  return { path, content: base64In(await dataUrlOf(content, path)), encoding: 'base64' as const };
 }
 
 /** A typed path as the server spells it. */

@@ -3,6 +3,7 @@ import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { useAction } from '../../../api/actions.ts';
 import { call, type Output, useWrite } from '../../../api/operations.ts';
+import { inStudiosTerms } from '../../../api/wording.ts';
 import { ActionDialog } from '../../../components/ActionDialog.tsx';
 import { CheckboxField, EmailField, type Values } from '../../../components/Form.tsx';
 import { Empty } from '../../../components/List.tsx';
@@ -25,7 +26,7 @@ const columns: Column[] = [
 
 const revealLink = ({ user, passwordUrl = '', message = '' }: Output<'update_app_user'>) => ({
   title: 'Send them this link',
-  description: `With it, ${user.email} sets a password. It works once, and no email is sent. ${message}`,
+  description: `With it, ${user.email} sets a password. It works once, and no email is sent. ${inStudiosTerms(message)}`,
   label: 'password link',
   text: passwordUrl,
 });
@@ -86,7 +87,7 @@ function UserActions({ place, email, admin }: { place: Place; email: string; adm
         description={
           admin
             ? `${email} becomes an ordinary user.`
-            : `${email} will be able to read and change other people's records.`
+            : `${email} will be able to read and change other people's records. Sign-up does not verify emails: unless you know who signed up with this one, reset its password first.`
         }
         confirm={verb}
         action={useWrite('update_app_user')}

@@ -1,6 +1,7 @@
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { ExternalLink, RotateCcw } from 'lucide-react';
-import { useState } from 'react';
+import { useEffect, useRef } from 'react';
+import { useSearchParams } from 'react-router';
 import { Button } from '@/components/ui/button';
 import { Tabs, TabsContent, TabsList, TabsTrigger } from '@/components/ui/tabs';
 import { cn } from '@/lib/utils';
@@ -17,8 +18,13 @@ import { Diff } from './Diff.tsx';
 
 type Entry = Output<'list_versions'>['versions'][number];
 
+const reveal = (element: HTMLElement | null) => void element?.scrollIntoView({ block: 'nearest' });
+
 export function HistoryTab({ project }: TabProps) {
-  const [chosen, setChosen] = useState<number>();
+  const [search, setSearch] = useSearchParams();
+  const asked = Number(search.get('version'));
+  const chosen = Number.isInteger(asked) && asked >= 1 && asked <= project.version ? asked : undefined;
+  const setChosen = (version?: number) => setSearch(version ? { version: String(version) } : {}, { replace: true });
   const query = useInfiniteQuery({
     queryKey: ['operation', 'list_versions', 'pages', project.id],
     queryFn: ({ pageParam: offset }) => call('list_versions', { project_id: project.id, offset }),
@@ -29,11 +35,16 @@ export function HistoryTab({ project }: TabProps) {
       ...new Map(pages.flatMap(({ versions }) => versions).map((entry) => [entry.version, entry])).values(),
     ],
   });
+  const { data, isFetching, isError, fetchNextPage } = query;
+  const oldestRead = data?.at(-1)?.version ?? 0;
+  useEffect(() => {
+    if (chosen && chosen < oldestRead && !isFetching && !isError) void fetchNextPage();
+  }, [chosen, oldestRead, isFetching, isError, fetchNextPage]);
   return (
     <div className={cn('@container h-full min-h-0', !query.data && 'p-4')}>
       <Loaded query={query}>
         {(versions) => {
-          const shown = versions.find(({ version }) => version === chosen) ?? (versions[0] as Entry);
+          const shown = chosen ? versions.find(({ version }) => version === chosen) : versions[0];
           return (
             <div className="flex h-full flex-col @2xl:flex-row">
               <nav
@@ -45,6 +56,7 @@ export function HistoryTab({ project }: TabProps) {
                     key={entry.version}
                     type="button"
                     className="block space-y-1 px-2.5 py-2"
+                    ref={entry === shown ? reveal : undefined}
                     aria-current={entry === shown}
                     onClick={() => setChosen(entry.version)}
                   >
@@ -69,7 +81,7 @@ export function HistoryTab({ project }: TabProps) {
                   </Submit>
                 )}
               </nav>
-              <Version project={project} entry={shown} onRestored={() => setChosen(undefined)} />
+              {shown && <Version project={project} entry={shown} onRestored={() => setChosen()} />}
             </div>
           );
         }}
@@ -84,11 +96,18 @@ function Version({ project, entry, onRestored }: TabProps & { entry: Entry; onRe
     await call('restore_version', { project_id: project.id, version: old });
     onRestored();
   });
+  // The Restore button goes once its version is the newest, and would take the keyboard's place with it.
+  const title = useRef<HTMLHeadingElement>(null);
+  useEffect(() => {
+    if (restore.isSuccess) title.current?.focus();
+  }, [restore.isSuccess]);
   const panel = 'relative mt-0 min-h-0 flex-1 focus-visible:-outline-offset-2';
   return (
     <Tabs defaultValue="changes" className="flex min-h-0 min-w-0 flex-1 flex-col">
       <Toolbar className="@md:gap-x-3">
-        <h2 className="text-sm font-medium">Version {version}</h2>
+        <h2 ref={title} tabIndex={-1} className="text-sm font-medium outline-none">
+          Version {version}
+        </h2>
         <TabsList aria-label="View" className="mr-auto p-0.5">
           <TabsTrigger value="changes">Changes</TabsTrigger>
           <TabsTrigger value="app">App</TabsTrigger>

@@ -74,6 +74,13 @@ export function Preview({ project, editing, onPick }: Props) {
         </div>
       </div>
       <div className="pointer-events-none absolute inset-x-3 bottom-3 mx-auto flex max-w-xl flex-col gap-2">
+        {editing.running && !picking && (
+          <p className="self-center rounded-full border bg-card px-4 py-2 text-sm text-muted-foreground shadow-lg">
+            {project.version === 1
+              ? 'Your app shows here once it is built'
+              : 'The preview changes when the edit is done'}
+          </p>
+        )}
         {picking && (
           <p
             role="status"

@@ -32,7 +32,8 @@ export function PublishDialog({ project }: TabProps) {
           )}
         </Button>
       </DialogTrigger>
-      <DialogContent className="max-w-xl grid-cols-1">
+      {/* Hung from the top, so that its tabs stay under the pointer as its height changes. */}
+      <DialogContent className="top-[5dvh] max-w-xl translate-y-0 grid-cols-1">
         <DialogHeader>
           <div className="flex flex-wrap items-center gap-2">
             <DialogTitle>{url ? 'Your app is live' : 'Publish your app'}</DialogTitle>

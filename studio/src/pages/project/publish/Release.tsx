@@ -5,6 +5,7 @@ import { Button } from '@/components/ui/button';
 import { DialogClose, DialogFooter } from '@/components/ui/dialog';
 import { type Input, type Output, useRead } from '../../../api/operations.ts';
 import { ApiError } from '../../../api/request.ts';
+import { inStudiosTerms } from '../../../api/wording.ts';
 import { CheckboxField, Form, Submit } from '../../../components/Form.tsx';
 import { Loaded } from '../../../components/Loaded.tsx';
 import { Notice } from '../../../components/Notice.tsx';
@@ -66,7 +67,7 @@ function Decision({ project, publish, version, access, widenings }: Props & Outp
   const failedCheck = isAboutThis && publish.error instanceof ApiError && publish.error.code === 'not_working';
   const lacksConsent = widenings.length > 0 && !consent;
   const refusal = askedForConsent && lacksConsent ? consentNeeded : isAboutThis && publish.error?.message;
-  const error = refusal ? new Error(refusal.replace('set force to publish', 'choose Publish anyway to publish')) : null;
+  const error = refusal ? new Error(refusal) : null;
 
   function send(force: boolean) {
     if (!lacksConsent) return publish.mutate({ project_id: project.id, version, force, allow_wider_access: consent });
@@ -127,7 +128,7 @@ function Sentences({ sentences, className = '' }: { sentences: string[]; classNa
   return (
     <ul className={`list-disc space-y-1 pl-4 wrap-anywhere ${className}`}>
       {sentences.map((sentence) => (
-        <li key={sentence}>{sentence}</li>
+        <li key={sentence}>{inStudiosTerms(sentence)}</li>
       ))}
     </ul>
   );

@@ -11,6 +11,7 @@ export function Domain({ project }: TabProps) {
   const remove = useWrite('update_project');
   const verify = useWrite('verify_domain');
   const { id: project_id, domain } = project;
+  const note = verify.data?.message ?? (!domain?.verified && update.data?.message);
   if (!domain) {
     return (
       <Panel>
@@ -63,7 +64,7 @@ export function Domain({ project }: TabProps) {
         </dl>
       ))}
       <Failure error={verify.error} />
-      {verify.data?.message && <Notice tone={domain.verified ? 'success' : 'warning'}>{verify.data.message}</Notice>}
+      {note && <Notice tone={domain.verified ? 'success' : 'warning'}>{note}</Notice>}
       <div className="flex flex-wrap gap-2">
         {!domain.verified && (
           <Submit action={verify} onClick={() => verify.mutate({ project_id })}>
