@@ -11,10 +11,12 @@ interface Fault {
   message?: unknown;
 }
 
-const sqlite = { busy: 5, full: 13, cannotGrowSharedMemory: 4874 };
+const sqlite = { busy: 5, full: 13, cannotWrite: 778, cannotGrowSharedMemory: 4874 };
+/** To SQLite, a user's quota or a limit on file sizes is no full disk but a failed write. */
+const sqliteHasNoRoom = [sqlite.full, sqlite.cannotWrite, sqlite.cannotGrowSharedMemory];
 
-const isDiskFull = ({ code, errcode }: Fault) =>
-  /^(ENOSPC|EDQUOT|53100)$/.test(String(code)) || errcode === sqlite.full || errcode === sqlite.cannotGrowSharedMemory;
+const isDiskFull = ({ code, errcode = 0 }: Fault) =>
+  /^(ENOSPC|EDQUOT|EFBIG|53100)$/.test(String(code)) || sqliteHasNoRoom.includes(errcode);
 
 /** Calls to models, registries and DNS word their own failures, so a lost connection that gets here is the database's. */
 const lostConnection = /^(ECONN(REFUSED|RESET|ABORTED)|EPIPE|ETIMEDOUT|E(HOST|NET)UNREACH|ENOTFOUND|EAI_AGAIN)$/;
