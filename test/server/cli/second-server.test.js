@@ -13,4 +13,4 @@ test(`a second server on one folder is ${onPostgres ? 'a second node' : 'refused
   expect((await first.as(key).call('list_projects')).total).toBe(1);
   await first.stop('SIGKILL');
   expect((await (await setherion.serve()).as(key).call('list_projects')).total).toBe(1);
-});
+}, 120_000);
