@@ -6,9 +6,10 @@ import { data } from './scenarios/data.ts';
 import { live } from './scenarios/live.ts';
 import { memory } from './scenarios/memory.ts';
 import { ping } from './scenarios/ping.ts';
+import { waitingEdits } from './scenarios/waiting-edits.ts';
 import { type Server, startServer } from './server.ts';
 
-const scenarios: Scenario[] = [...changeScenarios, ping, live, memory, data];
+const scenarios: Scenario[] = [...changeScenarios, ping, live, memory, waitingEdits, data];
 const known = scenarios.map(({ name }) => name);
 
 interface Options {
@@ -49,9 +50,6 @@ async function benchmark(names: string[], options: Options, command: Command): P
     });
   }
 }
-
-// Exiting, unlike dying of the signal, ends the children and removes their folders.
-process.on('SIGINT', () => process.exit(130)).on('SIGTERM', () => process.exit(143));
 
 await new Command('npm run bench --')
   .description('Measures Setherion against its targets, and prints a Markdown table.')

@@ -9,7 +9,7 @@ import type { Scenario } from '../scenario.ts';
 const restSeconds = 15;
 
 /** The resident megabytes of a process and all that descend from it. */
-function residentMegabytes(root: number): number {
+export function residentMegabytes(root: number): number {
   const processes = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,rss='], { encoding: 'utf8' })
     .trim()
     .split('\n')

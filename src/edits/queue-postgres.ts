@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { fromKysely, type Job, PgBoss } from 'pg-boss';
 import { log } from '../core/log.ts';
+import { endFrozenSessions } from '../store/postgres.ts';
 import type { Database } from '../store/schema.ts';
 import type { Queue, Ticket, Waiting } from './queue.ts';
 import { beginAttempt, openRuns } from './runs.ts';
@@ -32,8 +33,13 @@ export async function postgresQueue(db: Database, url: string): Promise<Queue> {
     superviseIntervalSeconds: superviseSeconds,
     monitorIntervalSeconds: superviseSeconds,
   });
-  boss.on('error', (error) => log.warn({ cause: error.message }, 'could not look after the queue of edits'));
-  const close = () => boss.stop({ graceful: false });
+  const warn = (error: Error) => log.warn({ cause: error.message }, 'could not look after the queue of edits');
+  boss.on('error', warn);
+  let lookout: NodeJS.Timeout | undefined;
+  function close(): Promise<void> {
+    clearInterval(lookout);
+    return boss.stop({ graceful: false });
+  }
   try {
     await boss.start();
     await boss.createQueue(name);
@@ -41,6 +47,7 @@ export async function postgresQueue(db: Database, url: string): Promise<Queue> {
     await close();
     throw error;
   }
+  lookout = setInterval(() => boss.getDb().executeSql(endFrozenSessions).catch(warn), superviseSeconds * 1000).unref();
 
   function ticketFor({ id, retryCount, data }: Job<{ userId: string }>): Ticket {
     // With its count, a call does nothing to a job that has passed to another node.

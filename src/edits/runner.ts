@@ -121,7 +121,7 @@ export async function createRunner(
 
   return {
     async start(key, request) {
-      const admission = await admitEdit(db, queue, key, request, await readyModel(deps));
+      const admission = await admitEdit(deps.store, queue, key, request, await readyModel(deps));
       if (admission.as === 'new') events.emit('runs', admission.run.projectId);
       return admission;
     },

@@ -21,7 +21,9 @@ export function useNodes(count, env) {
 export async function startProxy(databaseUrl) {
   const target = new URL(databaseUrl);
   const links = new Set();
+  let away = false;
   const server = createServer((node) => {
+    if (away) return node.destroy();
     const database = connect(target.port, target.hostname);
     const link = { node, database };
     links.add(link);
@@ -45,6 +47,14 @@ export async function startProxy(databaseUrl) {
   url.host = `127.0.0.1:${server.address().port}`;
   return {
     url: url.href,
+    /** Drops every connection, and takes none until the returned function is called. */
+    cut() {
+      away = true;
+      for (const { node } of links) node.destroy();
+      return () => {
+        away = false;
+      };
+    },
     silenceEvents() {
       for (const link of links) link.silent = link.carriesEvents;
     },
