@@ -5,14 +5,13 @@ import { createAddresses } from '../core/addresses.ts';
 import type { Settings } from '../core/settings.ts';
 import type { Finding } from './doctor.ts';
 
-/** The status that Setherion gives for `/healthz` at an origin. */
-async function statusAt(origin: string): Promise<number | undefined> {
+async function open(origin: string, path: string): Promise<IncomingMessage> {
   const { protocol, host, hostname, port } = new URL(origin);
   const request = (protocol === 'https:' ? https : http).get({
     // Browsers resolve names under localhost themselves.
     hostname: hostname.replace(/^.+\.(?=localhost$)|^\[|\]$/g, ''),
     port,
-    path: '/healthz',
+    path,
     headers: { host },
     signal: AbortSignal.timeout(5000),
   });
@@ -20,17 +19,24 @@ async function statusAt(origin: string): Promise<number | undefined> {
     throw new Error(`${origin} cannot be opened from here (${code}): check its DNS record, proxy and certificate.`);
   })) as [IncomingMessage];
   response.destroy();
-  if (response.headers['x-request-id']) return response.statusCode;
-  throw new Error(`${origin} answers ${response.statusCode}, and not from Setherion: point its proxy at this server.`);
+  return response;
+}
+
+async function requireSetherion(origin: string, path: string): Promise<void> {
+  const { headers, statusCode } = await open(origin, path);
+  if (headers['x-request-id']) return;
+  throw new Error(`${origin} answers ${statusCode}, and not from Setherion: point its proxy at this server.`);
 }
 
 /** Whether visitors get through, by the addresses that they are given. */
 export async function checkProxy(settings: Settings, running: boolean): Promise<Finding> {
   const { url, appUrl } = createAddresses(settings);
   if (running) {
-    await statusAt(url);
+    await requireSetherion(url, '/healthz');
     // No app can have this label, so only the platform would answer 200.
-    if ((await statusAt(appUrl('doctor--check'))) === 200) {
+    const app = appUrl('doctor--check');
+    await requireSetherion(app, '/_api/auth/me');
+    if ((await open(app, '/healthz')).statusCode === 200) {
       throw new Error("Apps' addresses reach the platform: have the proxy pass the Host header on unchanged.");
     }
   }

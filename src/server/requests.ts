@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import type { IncomingMessage, RequestListener } from 'node:http';
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { log } from '../core/log.ts';
 import { type RequestContext, requestContext } from '../core/request-context.ts';
 
-export interface Answered extends Omit<RequestContext, 'outgoing' | 'forApp'> {
+export interface Answered extends Partial<Omit<RequestContext, 'outgoing' | 'forApp'>> {
   method?: string;
   area: string;
   status: number;
@@ -33,28 +33,38 @@ export const logRequest: Observer = ({ id, ...request }) => {
   if (request.area !== 'probe' || request.status >= 500) log.info({ requestId: id, ...request }, 'request');
 };
 
-/** Gives each request an id, which is never the caller's own, and tells the observers how it ended. */
+const contexts = new WeakMap<ServerResponse, RequestContext>();
+
+/** Answers a request under an id, which is never the caller's own. */
+export function identified<T>(outgoing: ServerResponse, answer: () => T, forApp = false): T {
+  const request: RequestContext = { id: randomUUID(), outgoing, forApp };
+  contexts.set(outgoing, request);
+  outgoing.setHeader('x-request-id', request.id);
+  return requestContext.run(request, answer);
+}
+
+/** Tells the observers how each request ended. */
 export function watchRequests(listener: RequestListener, observers: Observer[]): RequestListener {
   return (incoming, outgoing) => {
-    const request: RequestContext = { id: randomUUID(), outgoing };
-    outgoing.setHeader('x-request-id', request.id);
     if (observers.length > 0) {
       const start = performance.now();
       outgoing.on('close', () => {
+        const request = contexts.get(outgoing);
         const answered = {
-          id: request.id,
+          id: request?.id,
           method: incoming.method,
-          area: areaOf(incoming, request.forApp),
+          // Only apps' files are served without an id.
+          area: request ? areaOf(incoming, request.forApp) : 'app',
           status: outgoing.headersSent ? outgoing.statusCode : callerLeft,
           milliseconds: Math.round((performance.now() - start) * 10) / 10,
-          operation: request.operation,
-          outcome: request.outcome,
-          accountId: request.accountId,
-          credentialId: request.credentialId,
+          operation: request?.operation,
+          outcome: request?.outcome,
+          accountId: request?.accountId,
+          credentialId: request?.credentialId,
         };
         for (const observe of observers) observe(answered);
       });
     }
-    requestContext.run(request, listener, incoming, outgoing);
+    listener(incoming, outgoing);
   };
 }

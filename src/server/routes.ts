@@ -5,7 +5,6 @@ import { addressOf } from '../core/caller-address.ts';
 import { jsonResponse, type NodeEnv, refusalResponse } from '../core/http.ts';
 import { linksPath } from '../core/links.ts';
 import { Refusal } from '../core/refusal.ts';
-import { noteOnRequest } from '../core/request-context.ts';
 import type { Settings } from '../core/settings.ts';
 import { asRefusal } from '../core/unexpected.ts';
 import { createAppHost } from '../hosting/apps.ts';
@@ -19,6 +18,7 @@ import { createReference } from '../rest/reference/serve.ts';
 import { createRestRoutes } from '../rest/routes.ts';
 import { createSessionRoutes } from '../rest/session.ts';
 import type { Monitoring } from './monitoring.ts';
+import { identified } from './requests.ts';
 import { createStudioRoutes } from './studio.ts';
 
 export type Handler = (request: Request, bindings: HttpBindings) => Response | Promise<Response>;
@@ -67,13 +67,20 @@ export function createHandler(services: Services, settings: Settings, monitoring
   return (request, bindings) => {
     const url = new URL(request.url);
     const hostname = url.hostname.replace(/\.$/, '');
-    if (hostname === addresses.bareHostname) return Response.redirect(addresses.url + url.pathname + url.search, 308);
+    const { outgoing } = bindings;
+    if (hostname === addresses.bareHostname) {
+      return identified(outgoing, () => Response.redirect(addresses.url + url.pathname + url.search, 308));
+    }
+    const fail = (error: unknown) => identified(outgoing, () => errorResponse(error), true);
     const answer = (label: string | undefined) => {
-      if (label === undefined) return platform.fetch(request, bindings);
-      noteOnRequest({ forApp: true });
-      return serveApp(label, url, request, addressOf(bindings.incoming, settings)).catch(errorResponse);
+      if (label === undefined) return identified(outgoing, () => platform.fetch(request, bindings));
+      const serve = () => serveApp(label, url, request, addressOf(bindings.incoming, settings));
+      // An id would add a sixth to the cost of serving a file, so that gets one only if it fails.
+      return url.pathname.startsWith('/_api/')
+        ? identified(outgoing, () => serve().catch(errorResponse), true)
+        : serve().catch(fail);
     };
     const label = labelOfHost(hostname);
-    return label instanceof Promise ? label.then(answer, errorResponse) : answer(label);
+    return label instanceof Promise ? label.then(answer, fail) : answer(label);
   };
 }

@@ -56,18 +56,21 @@ test("by default only problems are logged, under the id in the header and in the
   const owner = server.as(server.key);
   const app = await owner.project();
   const store = await openStore(readSettings(installation.env));
-  await sql`alter table "versions" rename to "lost"`.execute(store.db).finally(() => store.close());
+  await sql`alter table "versions" rename to "lost"`.execute(store.db);
+  await sql`alter table "siteFiles" rename to "gone"`.execute(store.db).finally(() => store.close());
 
   const rest = await owner.rest('GET', `/projects/${app.id}/versions`);
   const params = { name: 'list_versions', arguments: { project_id: app.id } };
   const mcp = await owner.mcp({ jsonrpc: '2.0', id: 1, method: 'tools/call', params });
-  expect(rest.status).toBe(500);
-  for (const { text, headers } of [rest, mcp]) expect(text).toContain(`find ${headers['x-request-id']} in its log`);
+  const page = await send(app.previewUrl, { port: server.port });
+  expect([rest.status, page.status]).toEqual([500, 500]);
+  for (const { text, headers } of [rest, mcp, page])
+    expect(text).toContain(`find ${headers['x-request-id']} in its log`);
   expect(linesOf((await server.stop('SIGTERM')).stderr)).toMatchObject(
-    [rest, mcp].map(({ headers }) => ({
+    [rest, mcp, page].map(({ headers }) => ({
       level: 'error',
       requestId: headers['x-request-id'],
-      err: { message: expect.stringContaining('versions') },
+      err: { message: expect.stringMatching(/versions|siteFiles/) },
     })),
   );
 });
