@@ -20,6 +20,8 @@ export async function createAuth(store: Store, addresses: Addresses) {
     emailAndPassword: { enabled: true, maxPasswordLength: 2 * limits.passwordCharacters.most },
     session: { expiresIn: limits.sessionDays * 86_400, disableSessionRefresh: true },
     logger: { disabled: true },
+    // Otherwise a database that is away, or any other fault, would come back as a bare 500.
+    onAPIError: { throw: true },
     advanced: {
       // Left on, it would put `__Secure-` before the name.
       useSecureCookies: false,
