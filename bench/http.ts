@@ -17,6 +17,7 @@ export async function send(
   });
   const bytes = await buffer(response);
   const text = String(response.headers['content-encoding'] === 'br' ? brotliDecompressSync(bytes) : bytes);
-  if (response.statusCode !== 200) throw new Error(`${url.pathname} answered ${response.statusCode}: ${text}`);
+  const status = response.statusCode;
+  if (status !== 200) throw Object.assign(new Error(`${url.pathname} answered ${status}: ${text}`), { status });
   return { text, headers: response.headers };
 }

@@ -12,6 +12,9 @@ process.once('exit', () => {
   rmSync(root, { recursive: true, force: true, maxRetries: 5 });
 });
 
+// Exiting, unlike dying of the signal, ends the children and removes their folders.
+process.on('SIGINT', () => process.exit(130)).on('SIGTERM', () => process.exit(143));
+
 /** An empty folder that lasts as long as this process. */
 export const scratchFolder = (name: string) => mkdtempSync(join(root, `${name}-`));
 

@@ -1,4 +1,4 @@
-// `npm start`, `npm test`, `npm run eval` and `npm run bench`: installs and builds a fresh clone, then runs the task.
+// `npm start`, `npm test`, and `npm run` eval, bench and soak: installs and builds a fresh clone, then runs the task.
 // This runs before anything is installed, and on Node versions older than the product needs.
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
@@ -82,7 +82,7 @@ await once('dist/.built', describeSources('src', 'studio', 'starter/src'), async
   if (status !== 0) stop('Building Setherion failed: see the errors above.');
 });
 
-const program = { start: 'bin/setherion.js', eval: 'eval/main.ts', bench: 'bench/main.ts' }[task];
+const program = { start: 'bin/setherion.js', eval: 'eval/main.ts', bench: 'bench/main.ts', soak: 'soak/main.ts' }[task];
 if (program) {
   process.exitCode = await run(node, [join(root, program), ...args], { cwd: process.env.INIT_CWD });
 } else {

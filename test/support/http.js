@@ -4,6 +4,8 @@ import { buffer } from 'node:stream/consumers';
 /**
  * One request exactly as given, to the server on loopback whatever host the address names.
  * `fetch` would add headers, decompress, and fail to resolve names under localhost.
+ * @param {string | URL} address
+ * @param {{ method?: string, headers?: object, body?: string | Buffer, port?: number, path?: string }} [options]
  */
 export function send(address, { method = 'GET', headers = {}, body, port, path } = {}) {
   const url = new URL(address);
