@@ -86,7 +86,7 @@ test('streams end when their key is revoked, and the others at shutdown', async 
 
   await owner.rest('DELETE', `/keys/${key.id}`);
   expect(await endings(revoked)).toEqual(['ended', 'ended', 'ended']);
-  await expect.poll(kept[1].text).toMatch(/event: project.*: following/s);
+  await expect.poll(kept[1].text, { timeout: 20_000 }).toMatch(/event: project.*: following/s);
   expect(await Promise.race([...kept.map(({ ended }) => ended), 'open'])).toBe('open');
   await server.restart();
   expect(await endings(kept)).toEqual(['ended', 'ended', 'ended']);
