@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { addressOf } from '../../../src/core/caller-address.ts';
 import { outlineOfJson, whyTooIntricate } from '../../../src/core/json-size.ts';
