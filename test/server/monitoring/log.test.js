@@ -56,8 +56,7 @@ test("by default only problems are logged, under the id in the header and in the
   const owner = server.as(server.key);
   const app = await owner.project();
   const store = await openStore(readSettings(installation.env));
-  await sql`alter table "versions" rename to "lost"`.execute(store.db);
-  await sql`alter table "siteFiles" rename to "gone"`.execute(store.db).finally(() => store.close());
+  await sql`alter table "projects" rename to "gone"`.execute(store.db).finally(() => store.close());
 
   const rest = await owner.rest('GET', `/projects/${app.id}/versions`);
   const params = { name: 'list_versions', arguments: { project_id: app.id } };
@@ -70,7 +69,7 @@ test("by default only problems are logged, under the id in the header and in the
     [rest, mcp, page].map(({ headers }) => ({
       level: 'error',
       requestId: headers['x-request-id'],
-      err: { message: expect.stringMatching(/versions|siteFiles/) },
+      err: { message: expect.stringContaining('projects') },
     })),
   );
 });
