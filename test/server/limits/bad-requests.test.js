@@ -83,6 +83,8 @@ async function run(count, requestFor) {
       const { status, text } = await send(origin, { ...request, headers });
       statuses[status] = (statuses[status] ?? 0) + 1;
       if (status < 500 && !text.includes('error of its own')) continue;
+      // An inspection that passes every check gets as far as the browser, which this server is told not to have.
+      if (status === 503 && text.includes('SETHERION_BROWSER is off')) continue;
       failures.set(
         kind,
         `${request.method} ${request.path.slice(0, 300)} ${String(request.body).slice(0, 400)}: ${text}`,
