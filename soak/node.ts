@@ -48,8 +48,8 @@ export async function startNode(url: string, port: number, { source, settings: s
     exited = once(started, 'exit').then(() => {
       if (isWanted) report.violation('servers stay up', `A server ended by itself:\n${lastLines.join('\n')}`);
     });
-    await comesTrue(90, () => started.exitCode !== null || isHealthy(url, port));
-    if (started.exitCode !== null) throw new Error('A server did not start.');
+    const hasAnswered = await comesTrue(120, () => started.exitCode !== null || isHealthy(url, port));
+    if (!hasAnswered || started.exitCode !== null) throw new Error('A server did not start.');
   }
 
   async function stop(signal: NodeJS.Signals): Promise<void> {

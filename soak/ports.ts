@@ -2,6 +2,7 @@ import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { send } from '../test/support/http.js';
+import { within } from './waiting.ts';
 
 const given = new Set<number>();
 
@@ -17,5 +18,5 @@ export async function freePort(): Promise<number> {
 }
 
 export async function isHealthy(url: string, port: number): Promise<boolean> {
-  return (await send(`${url}/healthz`, { port })).status === 200;
+  return (await within(10, send(`${url}/healthz`, { port }))).status === 200;
 }

@@ -7,7 +7,7 @@ import { startMarkingModel } from './model.ts';
 import { seededRandom } from './random.ts';
 import type { Report } from './report.ts';
 import type { Installation, Setup } from './setups.ts';
-import { comesTrue } from './waiting.ts';
+import { comesTrue, isAllAnswered } from './waiting.ts';
 
 export interface Options {
   faults: number;
@@ -37,11 +37,12 @@ async function causeFaults(installation: Installation, { faults, seed }: Options
   const random = seededRandom(seed, 'faults');
   const changes = () =>
     report.counted('Acknowledged', 'changes over MCP') + report.counted('Acknowledged', 'changes over REST');
-  for (let fault = 0; fault < faults; fault++) {
+  for (let fault = 1; fault <= faults; fault++) {
     // On a slow machine, faults by the clock alone would strike servers that have not got back to work.
     const before = changes();
     await Promise.all([sleep(random.between(500, 2500)), comesTrue(10, () => changes() > before)]);
     report.count('Faults', await installation.strike(random));
+    if (fault % 10 === 0) console.error(`  ${fault} faults so far`);
   }
   await installation.calm();
 }
@@ -62,6 +63,7 @@ export async function soak(setup: Setup, options: Options, report: Report): Prom
   await Promise.all([causeFaults(installation, options, report).finally(() => stop.abort()), ...working]);
 
   await comesTrue(settlingSeconds, async () => {
+    if (!isAllAnswered()) return false;
     for (const app of apps) if (!(await isAtRest(app))) return false;
     return true;
   });
