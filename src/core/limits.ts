@@ -23,6 +23,8 @@ export const limits = {
   instructionCharacters: 4_000,
   /** Those that wait for their turn count too. */
   openEditsInAccount: 100,
+  /** An account's storage is never full to the byte, since the write that would overfill it is refused. */
+  freeBytesForEdit: 64 * 1024,
   picturesInEdit: 4,
   /** As base64, one stays under Anthropic's 5 MB, and all of an edit's under Google's 20 MB for a request. */
   pictureForModel: { bytes: 3 * megabyte, pixels: 8000 },

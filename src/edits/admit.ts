@@ -5,6 +5,7 @@ import { Refusal } from '../core/refusal.ts';
 import { quote } from '../core/text.ts';
 import { findProject, type ProjectKey } from '../projects/find.ts';
 import { editRunning, inTurn } from '../projects/lock.ts';
+import { requireRoom } from '../store/quotas.ts';
 import type { Database, Project, Run } from '../store/schema.ts';
 import type { Store } from '../store/store.ts';
 import { type Attachments, storePictures } from './attachments.ts';
@@ -87,6 +88,7 @@ export function admitEdit(
       await queue.add(transaction, { runId: run.id, userId: project.userId });
       await refuseTooMany(transaction, project.userId);
       await storePictures(transaction, store.quotas, run, request.attachments);
+      await requireRoom(transaction, store.quotas, project.userId, limits.freeBytesForEdit);
       await rememberKey(transaction, run, request);
       await transaction.updateTable('projects').set({ lastRunId: run.id }).where('id', '=', project.id).execute();
       return { run, as: 'new' };

@@ -1,3 +1,4 @@
+import { limits } from '../core/limits.ts';
 import { log } from '../core/log.ts';
 import { Refusal } from '../core/refusal.ts';
 import { clip, textOf } from '../core/text.ts';
@@ -8,6 +9,7 @@ import type { ProjectDeps } from '../projects/deps.ts';
 import type { Draft } from '../projects/draft.ts';
 import { saveVersion } from '../projects/save.ts';
 import { filesOf } from '../projects/versions.ts';
+import { requireRoom } from '../store/quotas.ts';
 import type { Project, Run } from '../store/schema.ts';
 import { noModel } from './admit.ts';
 import { budgetRefusal, spendTokens } from './budget.ts';
@@ -123,6 +125,8 @@ export async function performRun(deps: EditDeps, run: Run, signal: AbortSignal):
     .where('id', '=', run.projectId)
     .executeTakeFirstOrThrow();
   const checkpoint = await readCheckpoint(store.db, run.id);
+  // The storage may have filled while the run waited for its turn.
+  if (!checkpoint) await requireRoom(store.db, store.quotas, project.userId, limits.freeBytesForEdit);
   const journal = openJournal(store, run);
   const draft = await openDraft(deps, project, checkpoint?.draft, (paths) => journal.report({ type: 'files', paths }));
   const pictures = await loadPictures(store, run.id, (await filesOf(store, project)).tree);

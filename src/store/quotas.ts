@@ -77,6 +77,15 @@ export async function chargeAccount(transaction: Database, quotas: Quotas, proje
   await transaction.updateTable('accountUsage').set(usage).where('userId', '=', total.userId).execute();
 }
 
+/** Refuses, without charging anything, unless the account has more than `bytes` free. */
+export async function requireRoom(db: Database, quotas: Quotas, userId: string, bytes: number): Promise<void> {
+  const needed = { projects: 0, bytes: bytes + 1 };
+  const lack = (usage: Usage) => excess(quotas, needed, { ...usage, bytes: usage.bytes + needed.bytes });
+  const total = await db.selectFrom('accountUsage').selectAll().where('userId', '=', userId).executeTakeFirst();
+  const sentence = total && lack(total) && lack(await recount(db, quotas, userId));
+  if (sentence) throw new Refusal('over_quota', sentence);
+}
+
 /** For what stays as long as its project does. */
 export async function chargeProject(transaction: Database, quotas: Quotas, projectId: string, added: Usage) {
   await transaction

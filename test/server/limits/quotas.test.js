@@ -2,10 +2,11 @@ import { once } from 'node:events';
 import { get } from 'node:http';
 import { expect, test } from 'vitest';
 import { publishBackend } from '../../support/app-backend.js';
+import { editWith, headingEdit, held } from '../../support/edits.js';
 import { useSetherion } from '../../support/server.js';
 
 const env = { SETHERION_ACCOUNT_PROJECTS: '3', SETHERION_ACCOUNT_STORAGE_MB: '3', SETHERION_ACCOUNT_STREAMS: '2' };
-const server = useSetherion({ env });
+const server = useSetherion({ model: true, env: { ...env, SETHERION_EDITS_AT_ONCE: '1' } });
 
 const megabyteOf = (letter) => letter.repeat(2 ** 20);
 const create = (account, args) => account.rest('POST', '/projects', { name: 'App', ...args });
@@ -42,6 +43,30 @@ test('versions and copies fill the storage, also at the same moment, and a refus
   expect(await account.refused('create_project', copy)).toContain('past its 3 MB of storage');
   await projects[0].call('delete_project');
   expect(await projects[1].write({ 'b.txt': megabyteOf('c') })).toMatchObject({ ok: true });
+});
+
+test('an edit spends no tokens once the storage is full, even if it filled while the edit waited', async () => {
+  const account = await server.newAccount();
+  const [first, waiting, large] = [await account.project(), await account.project(), await account.project()];
+  const pause = held({ text: 'Answered.' });
+  server.model.script(pause.reply);
+  await first.call('edit_project', { instruction: 'A question.', wait: 0 });
+  await pause.reached;
+  await waiting.call('edit_project', { instruction: 'Say open.', wait: 0 });
+  const { bytes } = await server
+    .db()
+    .selectFrom('projectUsage')
+    .select('bytes')
+    .where('projectId', '=', large.id)
+    .executeTakeFirstOrThrow();
+  await large.write({ 'a.txt': 'a'.repeat(3 * 2 ** 20 - 3 * bytes - 1000) });
+  pause.release();
+
+  expect(await waiting.refused('edit_status', { wait: 50 })).toContain('past its 3 MB of storage');
+  const { status, json } = await account.rest('POST', `/projects/${waiting.id}/edits`, { prompt: 'Say open.' });
+  expect([status, json.code, server.model.requests.length]).toEqual([409, 'over_quota', 1]);
+  await large.call('delete_project');
+  expect((await editWith(server, waiting, headingEdit('Open'), { account })).run).toMatchObject({ version: 2 });
 });
 
 test('the trash is not storage without end', async () => {
