@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { password } from '../../support/app-backend.js';
+import { assistantWith, newAssistant, statusWith } from '../../support/oauth.js';
+import { browserAt, cookieOf } from '../../support/person.js';
 import { publishGuestBook, soon, textsIn, useNodes, visitorAt } from './support.js';
 
 const rateLimit = 120;
@@ -89,6 +91,31 @@ test('a session works on either node, and a revoked key on neither', async () =>
   expect(await statuses()).toEqual([401, 401]);
   // It ended before its first heartbeat, at which the key would have been checked anyway.
   expect((await following.text()).match(/: following/g)).toHaveLength(1);
+});
+
+test('a code or a refresh token sent to two nodes at once is spent once', async () => {
+  const [one, two] = cluster.nodes.map(({ port, visit }) => ({ url: cluster.url, port, visit }));
+  const email = 'grace@example.com';
+  await cluster.run(['key', 'create', '--email', email]);
+  const [, token] = (await cluster.run(['password-link', '--email', email])).stdout.match(/link#(\w+)/);
+  const person = browserAt(two, cookieOf(await post(one, '/api/session/link/use', { token, password })));
+  const assistant = await newAssistant(one);
+  const atBoth = (attempt) => inTurns(6, (node) => attempt(assistantWith(node, assistant.client_id)));
+
+  const { form } = await assistant.approve(person);
+  const spent = await atBoth((there) => there.token(form));
+  expect([countOf(spent, 200), countOf(spent, 400)]).toEqual([1, 5]);
+  let tokens = spent.find(({ status }) => status === 200).json;
+  for (const _ of [1, 2, 3]) {
+    const answers = await atBoth((there) => there.refresh(tokens));
+    const issued = new Set(answers.map(({ json }) => json.refresh_token));
+    expect([countOf(answers, 200), issued.size, issued.has(tokens.refresh_token)]).toEqual([6, 1, false]);
+    tokens = answers[0].json;
+  }
+  const statuses = () => Promise.all([one, two].map((node) => statusWith(node, tokens)));
+  expect(await statuses()).toEqual([200, 200]);
+  await assistant.revoke(tokens.refresh_token);
+  expect(await statuses()).toEqual([401, 401]);
 });
 
 test('of simultaneous guesses on two nodes, five are checked', async () => {
