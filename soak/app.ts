@@ -14,6 +14,8 @@ export interface App {
   /** Publishes that got no answer. A paused server may still carry one out, even after later ones. */
   maybePublished: Set<number>;
   everSentLive: Set<number>;
+  /** The scripts and styles that the last visitor's page named. */
+  lastAssets: string[];
 }
 
 /** Every version after this one adds one mark, so a site's marks tell its version. */
@@ -64,5 +66,6 @@ export async function createApp(caller: Caller, name: string): Promise<App> {
     published: version,
     maybePublished: new Set(),
     everSentLive: new Set([version]),
+    lastAssets: [],
   };
 }
