@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { sql } from 'kysely';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { readSettings } from '../../../src/core/settings.ts';
 import { formatVersion, migrateTo } from '../../../src/store/migrate.ts';
 import { openStore } from '../../../src/store/store.ts';
@@ -11,6 +11,8 @@ import { writeLines } from '../../../src/upkeep/backup/file.ts';
 import { restoreBackup } from '../../../src/upkeep/backup/restore.ts';
 import { saveBackup } from '../../../src/upkeep/backup/save.ts';
 import { blobReferences } from '../../../src/upkeep/collection/blobs.ts';
+import { pausedEdit } from '../../support/edits.js';
+import { startModel } from '../../support/model/server.js';
 import { commandLine, scratchFolder } from '../../support/process.js';
 import { emptyPlace, fixtures, ownEngine, rowsIn, serveAt } from './support.js';
 
@@ -64,6 +66,27 @@ test.each(directions)('every row of every table goes from %s to %s, with the sec
   const target = await restored(file, to);
   expect(await rowsIn(await backUp(target))).toEqual(rows);
   expect((await (await serveAt(target)).as(fixture.known.ownerKey).rest('GET', '/model')).json.keyLost).toBeFalsy();
+});
+
+test.each(directions)('an edit that ran during a backup on %s goes on from its last step on %s', async (from, to) => {
+  const model = await startModel();
+  onTestFinished(model.close);
+  const source = await emptyPlace(from);
+  const old = await serveAt({ ...source, ...model.env });
+  const key = old.welcome.apiKey;
+  const app = await old.as(key).project();
+  const pause = pausedEdit(model, 'Open');
+  const { runId } = await app.call('edit_project', { instruction: 'Say open.', wait: 0 });
+  await pause.reached;
+  const file = await backUp(source);
+  await app.call('cancel_edit');
+
+  model.script({ text: 'Went on.' });
+  const next = await serveAt({ ...(await restored(file, to)), ...model.env });
+  const call = (tool, args) => next.as(key).call(tool, { project_id: app.id, ...args });
+  expect(await call('edit_status', { wait: 50 })).toMatchObject({ runId, version: 2, summary: 'Went on.' });
+  expect((await call('read_file', { path: 'src/App.tsx' })).content).toContain('Open');
+  expect([(await call('list_versions')).total, model.requests.length]).toEqual([2, 3]);
 });
 
 test("whatever its name, a column that holds a blob's hash is known to collection", async () => {
