@@ -26,7 +26,7 @@ function knownLinksOf(store: Store): KnownLinks {
 
 export async function storeThumbnail({ db }: Store, image: Uint8Array): Promise<string> {
   const hash = sha256(image);
-  await writeBlobs(db, new Map([[hash, image]]));
+  await db.transaction().execute((transaction) => writeBlobs(transaction, new Map([[hash, image]])));
   return hash;
 }
 

@@ -4,6 +4,7 @@ import { Refusal } from '../core/refusal.ts';
 import type { Tree } from '../core/tree.ts';
 import { writeBlobs } from '../store/blobs.ts';
 import type { Database, Project } from '../store/schema.ts';
+import { deleteUnservedFiles } from '../store/trees.ts';
 import type { ProjectDeps } from './deps.ts';
 import { noSuchProject } from './find.ts';
 import { holdProject } from './lock.ts';
@@ -45,6 +46,8 @@ async function rebuild({ store, builder }: SiteDeps, projectId: string, version:
       .where('projectId', '=', projectId)
       .where('version', '=', version)
       .execute();
+    // The spans that were split may have left parts to dropped neighbours alone.
+    await deleteUnservedFiles(transaction, projectId, version - 1, version + 1);
   });
   store.events.emit('sites', projectId, [version]);
   return { site, problems: [] };

@@ -17,6 +17,29 @@ const dropped = (db: Database, projectId: string, version: number) =>
     .where('version', '=', version)
     .where('siteDroppedAt', 'is not', null);
 
+/** Of the output that these versions span, deletes what only dropped versions have. The transaction holds the project's row. */
+export async function deleteUnservedFiles(transaction: Database, projectId: string, first: number, last: number) {
+  await transaction
+    .deleteFrom('siteFiles')
+    .where('projectId', '=', projectId)
+    .where('toVersion', '>', first)
+    .where('fromVersion', '<=', last)
+    .where(({ not, exists, selectFrom }) =>
+      not(
+        exists(
+          selectFrom('versions')
+            .select('version')
+            .whereRef('versions.projectId', '=', 'siteFiles.projectId')
+            .whereRef('version', '>=', 'fromVersion')
+            .whereRef('version', '<', 'toVersion')
+            .where('problems', 'is', null)
+            .where('siteDroppedAt', 'is', null),
+        ),
+      ),
+    )
+    .execute();
+}
+
 /** Unlike its sources, a version's build output can be dropped and made again. */
 export function createSiteTrees(db: Database, events: Events): Trees {
   const sites = createTrees(db, 'siteFiles');

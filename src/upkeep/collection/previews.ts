@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import { dayMilliseconds, limits } from '../../core/limits.ts';
 import { holdProject } from '../../projects/lock.ts';
 import type { Database } from '../../store/schema.ts';
+import { deleteUnservedFiles } from '../../store/trees.ts';
 import type { Pass } from './pass.ts';
 
 const versionsInStep = 20;
@@ -34,25 +35,7 @@ async function dropSome(transaction: Database, projectId: string, now: number): 
     .where('projectId', '=', projectId)
     .where('version', 'in', versions)
     .execute();
-  await transaction
-    .deleteFrom('siteFiles')
-    .where('projectId', '=', projectId)
-    .where('toVersion', '>', Math.min(...versions))
-    .where('fromVersion', '<=', Math.max(...versions))
-    .where(({ not, exists, selectFrom }) =>
-      not(
-        exists(
-          selectFrom('versions')
-            .select('version')
-            .whereRef('versions.projectId', '=', 'siteFiles.projectId')
-            .whereRef('version', '>=', 'fromVersion')
-            .whereRef('version', '<', 'toVersion')
-            .where('problems', 'is', null)
-            .where('siteDroppedAt', 'is', null),
-        ),
-      ),
-    )
-    .execute();
+  await deleteUnservedFiles(transaction, projectId, Math.min(...versions), Math.max(...versions));
   return versions;
 }
 

@@ -1,9 +1,10 @@
-import { setImmediate } from 'node:timers/promises';
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createInvitation } from '../../../src/accounts/links.ts';
 import { dayMilliseconds } from '../../../src/core/limits.ts';
 import { sha256 } from '../../../src/core/tree.ts';
+import { storeThumbnail } from '../../../src/hosting/pictures.ts';
 import { writeBlobs } from '../../../src/store/blobs.ts';
 import { blobReferences, collectBlobs } from '../../../src/upkeep/collection/blobs.ts';
 import { collect, collectIfDue } from '../../../src/upkeep/collection/collect.ts';
@@ -88,6 +89,43 @@ test('an old preview loses its output, and still previews, restores, copies and 
   expect(await scriptsAt(server, url)).toContain('Page Four');
   for (const { previewUrl } of [app, copy.project]) expect(await scriptsAt(server, previewUrl)).toContain('Page Five');
   expect(await danglingReferences()).toEqual([]);
+});
+
+test('a preview that was built again leaves no output behind once it is dropped again', async () => {
+  const app = await server.owner.project();
+  for (const text of ['Two', 'Three', 'Four']) await app.write({ 'notes.md': text });
+  await collectIn(8);
+  await scriptsAt(server, await previewOf(app, 3));
+  await say(app, 'Five');
+  await collectIn(8);
+  const older = server.db().selectFrom('siteFiles').select('path').where('toVersion', '<=', 5);
+  expect(await older.where('projectId', '=', app.id).execute()).toEqual([]);
+  expect(await scriptsAt(server, app.previewUrl)).toContain('Five');
+});
+
+test('a thumbnail that is stored again just as it falls due is kept', async () => {
+  const image = Buffer.from('The same picture');
+  await storeThumbnail(server.store(), image);
+  await collectIn(0);
+  let collecting;
+  const db = server.db().withPlugin({
+    transformQuery: ({ node }) => node,
+    async transformResult({ result }) {
+      // On SQLite the pass waits for an open transaction, so that cannot wait for the pass.
+      if (!collecting) {
+        collecting = collectBlobs({
+          store: server.store(),
+          now: Date.now() + 2 * dayMilliseconds,
+          pause: setImmediate,
+        });
+        await Promise.race([collecting, setTimeout(1000)]);
+      }
+      return result;
+    },
+  });
+  await storeThumbnail({ db }, image);
+  await collecting;
+  expect(await isStored(image)).toBe(true);
 });
 
 test("a deleted upload outlasts its link, and a running edit's draft is kept", async () => {
