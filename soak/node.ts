@@ -45,8 +45,11 @@ export async function startNode(url: string, port: number, { source, settings: s
     adopt(started);
     child = started;
     isWanted = true;
-    exited = once(started, 'exit').then(() => {
-      if (isWanted) report.violation('servers stay up', `A server ended by itself:\n${lastLines.join('\n')}`);
+    exited = once(started, 'exit').then(async ([code, signal]) => {
+      if (!isWanted) return;
+      // Its last words may still be in the pipe.
+      await sleep(500);
+      report.violation('servers stay up', [`A server ended by itself (${signal ?? code}).`, ...lastLines].join('\n'));
     });
     const hasAnswered = await comesTrue(120, () => started.exitCode !== null || isHealthy(url, port));
     if (!hasAnswered || started.exitCode !== null) throw new Error('A server did not start.');
