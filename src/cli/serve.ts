@@ -1,4 +1,5 @@
 import { findOwner } from '../accounts/people.ts';
+import { log } from '../core/log.ts';
 import type { Settings } from '../core/settings.ts';
 import { chosenModel } from '../edits/model-choice.ts';
 import { reachWarning } from '../hosting/reach.ts';
@@ -8,6 +9,8 @@ import { describeModel } from './model.ts';
 
 export async function serve(settings: Settings): Promise<void> {
   const server = await startServer(settings);
+  // Node would end the process, and with it everyone else's requests.
+  process.on('unhandledRejection', (error) => log.error({ err: error }, 'a background task failed'));
   // The listeners stay, since under npm a terminal's Ctrl-C arrives twice: directly, and passed on.
   const stopRequested = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
   console.log(await banner(server));
