@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import * as connections from '../../accounts/grants/connections.ts';
-import { Refusal } from '../../core/refusal.ts';
+import { listConnections } from '../../accounts/grants/connections.ts';
 import { defineOperation } from '../operation.ts';
 import { isoTime, isoTimeOrNull, timestamp } from '../project-view.ts';
 
@@ -12,7 +11,7 @@ const connectionView = z.object({
   lastUsedAt: timestamp.nullable(),
 });
 
-export const listConnections = defineOperation({
+export default defineOperation({
   name: 'list_connections',
   title: 'List connected assistants',
   description: 'Lists the assistants that have been approved to act for the account.',
@@ -21,25 +20,11 @@ export const listConnections = defineOperation({
   input: {},
   output: { connections: z.array(connectionView) },
   async run(_, { store, caller }) {
-    const found = await connections.listConnections(store.db, caller.userId);
+    const found = await listConnections(store.db, caller.userId);
     return {
       connections: found.map(({ id, name, readOnly, createdAt, lastUsedAt }) => {
         return { id, name, readOnly, createdAt: isoTime(createdAt), lastUsedAt: isoTimeOrNull(lastUsedAt) };
       }),
     };
-  },
-});
-
-export const disconnectAssistant = defineOperation({
-  name: 'disconnect_assistant',
-  title: 'Disconnect an assistant',
-  description: "Withdraws an assistant's approval. Its tokens stop working at once.",
-  route: 'DELETE /connections/{connection_id}',
-  only: 'session',
-  input: { connection_id: z.string().describe('From list_connections.') },
-  output: {},
-  async run({ connection_id }, { store, caller }) {
-    if (await connections.disconnect(store.db, caller.userId, connection_id)) return {};
-    throw new Refusal('not_found', 'This account has no such connection: list its connections for their ids.');
   },
 });
