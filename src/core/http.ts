@@ -17,6 +17,17 @@ export function refusalResponse({ code, message, details }: Refusal, headers?: R
   return jsonResponse(body, refusalStatus[code], { ...retry, ...headers } as Record<string, string>);
 }
 
+export const eventStreamHeaders = {
+  'content-type': 'text/event-stream',
+  'cache-control': 'no-store, no-transform',
+  // Otherwise nginx holds the events back.
+  'x-accel-buffering': 'no',
+};
+
+/** Safe in an address, in CSS's `url()` and in a header. */
+export const encodeName = (name: string) =>
+  encodeURIComponent(name.toWellFormed()).replace(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
+
 export const bearerIn = (authorization?: string | null) => authorization?.match(/^bearer\s+(\S+)$/i)?.[1];
 
 export const bearerOf = ({ headers }: IncomingMessage) => bearerIn(headers.authorization);

@@ -1,3 +1,4 @@
+import { eventStreamHeaders } from '../core/http.ts';
 import type { Id } from './json-rpc.ts';
 
 const beatSeconds = 10;
@@ -37,13 +38,5 @@ export function progressStream(
       clearInterval(timer);
     },
   });
-  return new Response(body, {
-    headers: {
-      'content-type': 'text/event-stream',
-      'cache-control': 'no-store, no-transform',
-      // Otherwise nginx holds the events back.
-      'x-accel-buffering': 'no',
-      ...headers,
-    },
-  });
+  return new Response(body, { headers: { ...eventStreamHeaders, ...headers } });
 }

@@ -10,7 +10,7 @@ const causes: Record<string, string> = {
   invalid_target: 'it asks for access to another server',
 };
 
-export function cannotConnect(error: string, description: string): Refusal {
+function cannotConnect(error: string, description: string): Refusal {
   return new Refusal(
     'invalid_input',
     `This assistant cannot be connected (${causes[error] ?? (description || error)}): remove Setherion from the assistant and add it again.`,

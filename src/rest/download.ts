@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { encodeName } from '../core/http.ts';
 import type { Target } from '../core/links.ts';
 import { nativeKit } from '../hosting/phone/native-kit.ts';
 import { qrCode } from '../hosting/phone/qr-code.ts';
@@ -26,10 +27,7 @@ export async function download(services: Services, token: string): Promise<Respo
   const { name } = target;
   const picture = 'qrCode' in target || ('hash' in target && target.picture);
   const body = await contentOf(services, target);
-  const fileName = encodeURIComponent(posix.basename(name)).replace(
-    /['()*]/g,
-    (mark) => `%${mark.charCodeAt(0).toString(16)}`,
-  );
+  const fileName = encodeName(posix.basename(name));
   return new Response(body, {
     headers: {
       'content-type':

@@ -1,5 +1,6 @@
 import { ReadableStream } from 'node:stream/web';
 import type { Caller } from '../accounts/caller.ts';
+import { eventStreamHeaders } from '../core/http.ts';
 import { heartbeatMilliseconds } from '../edits/follow.ts';
 import type { Store } from '../store/store.ts';
 
@@ -34,11 +35,5 @@ export function eventStream(
       events.off('closing', end).off('revoked', onRevoked);
     }
   }
-  return new Response(ReadableStream.from(body()), {
-    headers: {
-      'content-type': 'text/event-stream',
-      'cache-control': 'no-store, no-transform',
-      'x-accel-buffering': 'no',
-    },
-  });
+  return new Response(ReadableStream.from(body()), { headers: { ...eventStreamHeaders } });
 }

@@ -11,7 +11,7 @@ const callers: Record<AccessRule, string> = {
   nobody: 'nobody',
 };
 
-export const listed = (words: string[]) => new Intl.ListFormat('en-GB').format(words);
+const listed = (words: string[]) => new Intl.ListFormat('en-GB').format(words);
 
 /** Whoever creates a record is its owner, so there `owner` lets in every user. */
 export function ruleFor(access: Collection['access'], action: Action): AccessRule {

@@ -1,6 +1,6 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import type { Collection } from '../../core/backend.ts';
-import { isObject } from '../../core/http.ts';
+import { encodeName, isObject } from '../../core/http.ts';
 import { limits } from '../../core/limits.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { allows } from '../records/rules.ts';
@@ -55,7 +55,3 @@ export function withLinks(space: Space, origin: string, actor: Actor, collection
   }
   return shown;
 }
-
-/** Safe in an address, in CSS's `url()` and in a header. */
-export const encodeName = (name: string) =>
-  encodeURIComponent(name.toWellFormed()).replace(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);

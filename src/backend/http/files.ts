@@ -1,3 +1,4 @@
+import { encodeName } from '../../core/http.ts';
 import { bytesResponse } from '../../core/ranges.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { readOne } from '../../core/tree.ts';
@@ -5,7 +6,7 @@ import { getRecord } from '../records/read.ts';
 import { usersOf } from '../users/rows.ts';
 import { actorOf } from '../users/tokens.ts';
 import { apiHeaders, type Call } from './call.ts';
-import { encodeName, isStoredFile, openLink } from './file-links.ts';
+import { isStoredFile, openLink } from './file-links.ts';
 
 /** Types that a browser shows and never runs. The uploader names the type, so any other is served as mere bytes. */
 const shownInPlace = /^(image\/(png|jpeg|gif|webp|avif|bmp|x-icon|vnd\.microsoft\.icon)|(audio|video)\/[a-z0-9.-]+)$/;

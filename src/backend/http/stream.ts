@@ -1,3 +1,4 @@
+import { eventStreamHeaders } from '../../core/http.ts';
 import { limits } from '../../core/limits.ts';
 import { createPlaces } from '../../core/places.ts';
 import { type Channel, isSameSpace, openChannel, type Subscriber } from '../live.ts';
@@ -13,12 +14,7 @@ const keepAliveMilliseconds = 25_000;
 const ready = Buffer.from('event: ready\ndata: {}\n\n');
 const keepAlive = Buffer.from(': still here\n\n');
 
-const headers = {
-  ...apiHeaders,
-  'content-type': 'text/event-stream',
-  'cache-control': 'no-store, no-transform',
-  'x-accel-buffering': 'no',
-};
+const headers = { ...apiHeaders, ...eventStreamHeaders };
 
 export function createStreamRoute({ capEachCaller }: { capEachCaller: boolean }) {
   const takePlace = createPlaces('live stream');

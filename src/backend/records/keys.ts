@@ -16,7 +16,7 @@ export interface Column {
   type: Field['type'] | 'id' | 'moment';
 }
 
-export const nullKey: Key = '\x01';
+const nullKey: Key = '\x01';
 export const leastValue: Key = '\x02';
 /** Follows every key that could come after a whole value. */
 export const beyond: Key = '\xff';

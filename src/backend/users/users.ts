@@ -6,9 +6,9 @@ import type { Space } from '../space.ts';
 import { type AppUser, addUser, countUsers, type Role, type UserRow, usersOf, viewUser } from './rows.ts';
 import { endTokens, issueToken } from './tokens.ts';
 
-export type { AppUser, Role };
+export type { Role };
 
-export const resetPath = '/_api/auth/reset';
+const resetPath = '/_api/auth/reset';
 
 const mostCopiedUsers = 1000;
 

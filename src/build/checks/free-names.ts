@@ -19,7 +19,7 @@ export interface GlobalUse {
   loadsScripts: boolean;
 }
 
-export const commonJsNames = ['require', 'module', 'exports'];
+const commonJsNames = ['require', 'module', 'exports'];
 
 const browserNames = new Set(Object.keys({ ...globals.builtin, ...globals.browser, ...globals.worker }));
 

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { isIP } from 'node:net';
 import type { Addresses } from '../../core/addresses.ts';
+import { sha256 } from '../../core/tree.ts';
 
 export interface DnsRecord {
   type: 'TXT' | 'CNAME' | 'A' | 'AAAA';
@@ -12,7 +12,7 @@ export const proofName = (domain: string) => `_setherion.${domain}`;
 
 /** It needs no secrecy, since DNS is public. What counts is that no other project can come to have the same. */
 export const proofValue = (projectId: string, domain: string) =>
-  `setherion-verify=${createHash('sha256').update(`${projectId} ${domain}`).digest('hex').slice(0, 32)}`;
+  `setherion-verify=${sha256(`${projectId} ${domain}`).slice(0, 32)}`;
 
 /** The record that proves the domain, and the one that leads its visitors here. */
 export function recordsFor(addresses: Addresses, project: { id: string; slug: string }, domain: string): DnsRecord[] {
