@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { applyEdits, modify, type ParseError, parse } from 'jsonc-parser';
+import { isObject } from '../../core/http.ts';
 import { packageRoot } from '../../core/package-root.ts';
 import { createCache } from '../cache.ts';
 import { type BuildContext, report } from '../context.ts';
@@ -14,8 +15,6 @@ const starter: Record<string, Record<string, string> | undefined> = JSON.parse(
   readFileSync(join(packageRoot, 'starter', manifestPath), 'utf8'),
 );
 const manifests = createCache<{ listed: string[]; faults: Fault[] }>(2);
-
-const isObject = (value: unknown) => typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function readManifest(text: string) {
   const errors: ParseError[] = [];
