@@ -235,3 +235,20 @@ test("a package finds what package.json lists without declaring it, and never an
   const missing = await shared.build(using({ careless: '1', helper: '1', events: '9' }, ['careless']), listed.pins);
   expect(missing.problems).toMatchObject([{ path: 'package.json', message: expect.stringContaining('"events"') }]);
 });
+
+test('a required package is installed whatever system it names, and an optional one for a system is not', async () => {
+  publish('not-windows', '1.0.0', {}, { os: ['!win32'] });
+  publish('native-part', '1.0.0', {}, { cpu: ['x64', 'arm64'] });
+  const needs = { dependencies: { 'not-windows': '1' }, optionalDependencies: { 'native-part': '1' } };
+  publish('portable', '1.0.0', passingOn('not-windows'), needs);
+  expect(versionsIn(await shared.build(using({ portable: '1' })))).toEqual(['not-windows@1.0.0']);
+  expect(registry.requests.map(({ path }) => path)).not.toContain('native-part/-/1.0.0.tgz');
+});
+
+test('packages that are too large together are refused before they are downloaded', async () => {
+  const dist = { unpackedSize: 1100 * 2 ** 20 };
+  publish('bulk-part', '1.0.0', {}, { dist });
+  publish('bulk', '1.0.0', {}, { dist, dependencies: { 'bulk-part': '1' } });
+  expect(messages(await shared.build(using({ bulk: '1' })))).toEqual([expect.stringContaining('over 2048 MB')]);
+  expect(registry.requests.filter(({ path }) => /^bulk.*tgz$/.test(path))).toEqual([]);
+});

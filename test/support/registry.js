@@ -50,6 +50,7 @@ export async function startRegistry() {
       const content = tarball({ 'package.json': JSON.stringify(manifest), 'index.js': index, ...files });
       const path = `${name}/-/${version}.tgz`;
       const dist = {
+        ...fields.dist,
         tarball: url + path,
         integrity: `sha512-${createHash('sha512').update(content).digest('base64')}`,
       };

@@ -79,7 +79,8 @@ export function createCatalogue({ kept, lock, listed }: InstallRequest, options:
     };
     const dependencies = await narrow(manifest.dependencies);
     const optionalDependencies = await narrow(manifest.optionalDependencies, true);
-    const facts = { version, _integrity, os, cpu, peerDependencies, peerDependenciesMeta };
+    const dist = { unpackedSize: manifest.dist?.unpackedSize };
+    const facts = { version, _integrity, dist, os, cpu, peerDependencies, peerDependenciesMeta };
     return { name: spec.name, ...facts, dependencies, optionalDependencies };
   }
 

@@ -7,6 +7,12 @@ interface NpmError extends Error {
   wanted?: string;
 }
 
+const mostMegabytes = 2048;
+
+export function checkSize(unpackedBytes: number): void {
+  if (unpackedBytes > mostMegabytes * 2 ** 20) throw Object.assign(new Error('too large'), { code: 'TOO_LARGE' });
+}
+
 /** Whether the fault lies with one package, and not with the registry or this machine. */
 export const isOfOnePackage = (error: unknown) =>
   /^(E40[134]|ETARGET|ENOVERSIONS|EINTEGRITY|NOT_FROM_REGISTRY)$/.test((error as NpmError).code ?? '');
@@ -34,6 +40,8 @@ export function describeFailure(name: string, range: string | undefined, error: 
     return `A download for "${name}" does not match its recorded checksum, so it was not used. Try again, or use another version.`;
   if (code === 'TOO_MANY')
     return `With "${name}" the app needs over ${message} packages, which is the limit. Use fewer.`;
+  if (code === 'TOO_LARGE')
+    return `With "${name}" the app's packages take over ${mostMegabytes} MB, which is the limit. Use smaller ones.`;
   if (/^(ENOSPC|EACCES|EROFS|ENOTDIR|EPERM|EEXIST)$/.test(code))
     return `"${name}" could not be written to the server's package cache (${code}). Ask the operator to check the data folder.`;
   return `"${name}" could not be installed, because the npm registry is down or cannot be reached (${code}). Try again later.`;

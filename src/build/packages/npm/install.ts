@@ -2,14 +2,14 @@ import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Semaphore } from 'async-mutex';
 import type { InstallOrder } from '../installer.ts';
-import { closure, type PackageTree, type Pins, sorted, topLevel } from '../pins.ts';
+import { closure, type PackageTree, type PinnedPackage, type Pins, sorted, topLevel } from '../pins.ts';
 import { own } from '../plan.ts';
 import { type Failures, type InstallRequest, type InstallResult, notListed } from '../shelf.ts';
 import { shippedNames } from '../shipped.ts';
 import { exactly, parseSpec } from '../specs.ts';
 import { isStored, storePackage } from '../store.ts';
 import { readNpmOptions } from './config.ts';
-import { describeFailure, isOfOnePackage } from './failures.ts';
+import { checkSize, describeFailure, isOfOnePackage } from './failures.ts';
 import type { NpmOptions } from './libraries.ts';
 import { createResolver, type Roots } from './resolve.ts';
 import { unpack } from './unpack.ts';
@@ -73,11 +73,20 @@ async function resolveRequest(
 async function download({ request, cacheDir }: InstallOrder, tree: PackageTree, options: NpmOptions, fail: Fail) {
   const turns = new Semaphore(12);
   const downloads = new Map<string, Promise<void>>();
+  // Not every registry states sizes beforehand.
+  let bytes = 0;
+  async function unpackWithinLimit(pinned: PinnedPackage, folder: string) {
+    checkSize(bytes);
+    const size = await unpack(pinned, folder, options);
+    bytes += size;
+    checkSize(bytes);
+    return size;
+  }
   const roots = request.names.map(async (name) => {
     const missing = Object.values(closure(tree, [name])).filter((pinned) => !isStored(cacheDir, pinned));
     const started = missing.map((pinned) => {
       const key = `${pinned.name}@${pinned.version}`;
-      const store = () => storePackage(cacheDir, pinned, (folder) => unpack(pinned, folder, options));
+      const store = () => storePackage(cacheDir, pinned, (folder) => unpackWithinLimit(pinned, folder));
       if (!downloads.has(key)) downloads.set(key, turns.runExclusive(store));
       return downloads.get(key);
     });

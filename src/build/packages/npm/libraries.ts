@@ -13,6 +13,7 @@ export interface RegistryManifest {
   os?: string[];
   cpu?: string[];
   _integrity?: string;
+  dist?: { unpackedSize?: number };
 }
 
 export interface AskedSpec {
@@ -28,6 +29,8 @@ interface Pacote {
 
 interface TreeNode {
   location: string;
+  /** Whether every way to it leads through an optional dependency. */
+  optional: boolean;
   package: RegistryManifest;
 }
 

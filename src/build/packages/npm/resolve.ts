@@ -6,6 +6,7 @@ import type { InstallRequest } from '../shelf.ts';
 import { shippedNames, shippedTree } from '../shipped.ts';
 import { agrees, exactly, isPackageName, parseSpec } from '../specs.ts';
 import { createCatalogue, notFromRegistry } from './catalogue.ts';
+import { checkSize } from './failures.ts';
 import { Arborist, arboristsPacote, type NpmOptions, type RegistryManifest } from './libraries.ts';
 
 /** Top-level names, each with a specifier. */
@@ -49,13 +50,13 @@ export function createResolver(request: InstallRequest, options: NpmOptions, scr
     await writeFile(join(path, 'package.json'), JSON.stringify({ dependencies }));
     const settings = { path, legacyPeerDeps: true, packageLock: false, binLinks: false, audit: false };
     const { inventory } = await new Arborist({ ...options, ...settings }).buildIdealTree();
-    const placed = [...inventory.values()].flatMap(({ location, package: { name, version } }) => {
+    const placed = [...inventory.values()].flatMap(({ location, optional, package: { name, version } }) => {
       const manifest = needs.get(`${name}@${version}`);
-      // A package for one system or processor is a native program, of no use to a browser.
-      const isNative =
-        (manifest?.os || manifest?.cpu) && !Object.keys(dependencies).some((key) => topLevel(key) === location);
+      // An optional package for one system or processor is a native program, of no use to a browser.
+      const isNative = optional && (manifest?.os || manifest?.cpu);
       return manifest && !isNative ? [[location, manifest] as [string, RegistryManifest]] : [];
     });
+    checkSize(placed.reduce((sum, [, { dist }]) => sum + (dist?.unpackedSize ?? 0), 0));
     return sorted(placed);
   }
 
