@@ -135,3 +135,9 @@ test('a cancel ends the pause between attempts', async () => {
   });
   await expect(run({ signal: controller.signal, limits: { longestPauseMs: 600_000 } })).rejects.toBe('cancelled');
 });
+
+test.each(['UNEXPECTED_TOOL_CALL', 'MALFORMED_RESPONSE'])("Google's %s is blamed on the model", async (finish) => {
+  const { model, run } = await setUp('google');
+  model.answer(() => ({ finish }));
+  expect(await run()).toMatchObject({ ok: false, reason: expect.stringContaining('could not be read') });
+});

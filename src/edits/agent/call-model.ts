@@ -40,7 +40,8 @@ export interface Reply {
 /** A reply is whole only if the provider says so: a stream that just ends may have lost anything. */
 function verdictOf(finish: FinishReason, raw = ''): Flaw | 'whole' | 'unfinished' {
   if (finish === 'length' || finish === 'content-filter') return finish;
-  if (raw === 'MALFORMED_FUNCTION_CALL') return 'malformed';
+  // Google's words for a reply that the model itself got wrong.
+  if (/^(MALFORMED_FUNCTION_CALL|MALFORMED_RESPONSE|UNEXPECTED_TOOL_CALL)$/.test(raw)) return 'malformed';
   // Some compatible servers have their own word for a normal end.
   const isWhole = finish === 'stop' || finish === 'tool-calls' || /^(eos|eos_token|end_turn|stop)$/i.test(raw);
   return isWhole ? 'whole' : 'unfinished';

@@ -57,7 +57,7 @@ export function* stream(reply, request) {
     candidatesTokenCount: output,
     totalTokenCount: input + output,
   };
-  const finishReason = isMalformed ? 'MALFORMED_FUNCTION_CALL' : finishReasons[reply.finish];
+  const finishReason = isMalformed ? 'MALFORMED_FUNCTION_CALL' : (finishReasons[reply.finish] ?? reply.finish);
   const thoughtSignature = calls.length === 0 ? reply.signature : undefined;
   yield chunk([{ text: '', thoughtSignature }], { finishReason }, { usageMetadata });
 }
