@@ -63,6 +63,7 @@ export async function answerRequest(services: Services, incoming: IncomingMessag
       .values({
         id,
         codeHash: sha256(code),
+        codeChallenge: String(query.get('code_challenge')),
         userId,
         clientId: String(query.get('client_id')),
         readOnly: Number(readOnly),

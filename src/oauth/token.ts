@@ -1,8 +1,10 @@
+import { hash } from 'node:crypto';
 import { endGrant } from '../accounts/grants/connections.ts';
 import { withGrantLock } from '../accounts/grants/lock.ts';
 import { grantOfToken, hashOfToken, refreshTokenPrefix, replayGraceSeconds } from '../accounts/grants/tokens.ts';
 import { sha256 } from '../core/tree.ts';
 import type { Services } from '../operations/operation.ts';
+import type { Grant } from '../store/oauth-schema.ts';
 import type { ClientRequest } from './client-request.ts';
 import { askProvider, OAuthError, resourceOf } from './provider.ts';
 
@@ -22,11 +24,21 @@ function issueTokens(services: Services, { form, headers }: ClientRequest) {
   return askProvider(services, 'token', { headers, body });
 }
 
+/** OAuth 2.1 §4.1.3 and §7.5.3: a valid replay ends the grant, but someone who has only seen the code must not. */
+const isReplay = (grant: Grant, { clientId, form }: ClientRequest) =>
+  grant.connectedAt !== null &&
+  grant.clientId === clientId &&
+  grant.codeChallenge === hash('sha256', form.get('code_verifier') ?? '', 'base64url');
+
 async function spendCode(services: Services, request: ClientRequest) {
   const { db } = services.store;
   const codeHash = sha256(required(request.form, 'code'));
   return withGrantLock(services.store, codeHash, async () => {
     const grant = await db.selectFrom('grants').selectAll().where('codeHash', '=', codeHash).executeTakeFirst();
+    if (grant && isReplay(grant, request)) {
+      await endGrant(db, grant);
+      throw signInAgain('This code was used before, so its connection has ended');
+    }
     if (grant?.connectedAt !== null) throw signInAgain('This code is unknown, used or withdrawn');
     const tokens = await issueTokens(services, request).catch((error) => {
       const signedOut = error instanceof OAuthError && error.message.startsWith('session no longer exists');

@@ -13,6 +13,8 @@ interface TokenRow {
 export interface Grant {
   id: string;
   codeHash: string;
+  /** PKCE's, kept to tell a replay of the code from a stranger's guess. */
+  codeChallenge: string;
   userId: string;
   clientId: string;
   readOnly: number;

@@ -121,12 +121,22 @@ describe('a code', () => {
     expect((await assistant.token(form)).json.error).toBe('invalid_grant');
   });
 
-  test('works once, even when sent three times at once', async () => {
+  test('works once, even when sent three times at once, and a second use ends its tokens', async () => {
     const { form } = await assistant.approve(person);
     const answers = await Promise.all([1, 2, 3].map(() => assistant.token(form)));
     expect(answers.map(({ status }) => status).sort()).toEqual([200, 400, 400]);
     await expectRefused(() => assistant.token(form), 'invalid_grant');
-    await expectWorking(answers.find(({ status }) => status === 200).json);
+    await expectEnded(answers.find(({ status }) => status === 200).json);
+  });
+
+  test('sent again without its verifier, or by another client, leaves its tokens working', async () => {
+    const other = await newAssistant(server);
+    const { form } = await assistant.approve(person);
+    const tokens = (await assistant.token(form)).json;
+    await expectRefused(() => assistant.token({ ...form, code_verifier: 'w'.repeat(43) }), 'invalid_grant');
+    await expectRefused(() => assistant.token({ ...form, code_verifier: undefined }), 'invalid_grant');
+    await expectRefused(() => other.token(form), 'invalid_grant');
+    await expectWorking(tokens);
   });
 });
 
