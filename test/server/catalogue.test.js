@@ -1,7 +1,7 @@
 import { Validator } from '@seriousme/openapi-schema-validator';
 import Ajv from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { createKey } from '../../src/accounts/keys.ts';
 import { ensureAccount } from '../../src/accounts/people.ts';
 import { operations } from '../../src/operations/catalogue.ts';
@@ -52,7 +52,14 @@ const samples = {
   },
   cancel_edit: {
     async before(project) {
-      const { runId } = await project.call('edit_project', { instruction: hold().instruction, wait: 0 });
+      const { instruction, finish } = hold();
+      const { runId } = await project.call('edit_project', { instruction, wait: 0 });
+      // An edit that is left running would be taken up again by a later test's restart.
+      onTestFinished(async () => {
+        finish();
+        const run = server.db().selectFrom('runs').select('status').where('id', '=', runId);
+        await expect.poll(() => run.executeTakeFirst(), { timeout: 10_000 }).toEqual({ status: 'done' });
+      });
       // Its first event would otherwise arrive while a later test compares what is stored.
       const events = server.db().selectFrom('runEvents').selectAll().where('runId', '=', runId);
       await expect.poll(() => events.execute(), { timeout: 10_000 }).not.toEqual([]);
