@@ -252,3 +252,20 @@ test('packages that are too large together are refused before they are downloade
   expect(messages(await shared.build(using({ bulk: '1' })))).toEqual([expect.stringContaining('over 2048 MB')]);
   expect(registry.requests.filter(({ path }) => /^bulk.*tgz$/.test(path))).toEqual([]);
 });
+
+test('an override moves a dependency of a package, also once it is pinned, until it is taken out', async () => {
+  for (const version of ['1.0.0', '2.0.0']) publish('inner', version);
+  publish('outer', '1.0.0', passingOn('inner'), { dependencies: { inner: '1' } });
+  let pins;
+  for (const [overrides, version] of [
+    [undefined, '1.0.0'],
+    [{ inner: '2' }, '2.0.0'],
+    [undefined, '1.0.0'],
+    [{ inner: '$inner' }, '2.0.0'],
+  ]) {
+    const manifest = JSON.stringify({ dependencies: { outer: '1', inner: '2' }, overrides });
+    const built = await shared.build(using({}, ['outer'], { 'package.json': manifest }), pins);
+    expect(versionsIn(built)).toEqual([`inner@${version}`]);
+    pins = built.pins;
+  }
+});

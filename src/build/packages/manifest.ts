@@ -9,6 +9,8 @@ import { nameAt, type PackageTree, topLevel } from './pins.ts';
 
 export interface Manifest {
   dependencies: Record<string, string>;
+  /** Specifiers that take the place of those that packages give. */
+  overrides?: Record<string, string>;
 }
 
 /** From the weakest to the strongest, for a name that stands in several. */
@@ -22,7 +24,15 @@ const entriesOf = (value: unknown) => (typeof value === 'object' && value ? Obje
 function manifestOf(text: string): Manifest {
   const manifest = parse(text);
   const listed = sections.flatMap((section) => entriesOf(manifest?.[section]));
-  return { dependencies: Object.fromEntries(listed.filter(([, spec]) => typeof spec === 'string')) };
+  const dependencies = Object.fromEntries(listed.filter(([, spec]) => typeof spec === 'string'));
+  const overrides = entriesOf(manifest?.overrides)
+    // `$name` stands for the app's own specifier of that name.
+    .map(([name, spec]) => [
+      name,
+      typeof spec === 'string' && spec.startsWith('$') ? dependencies[spec.slice(1)] : spec,
+    ])
+    .filter(([, spec]) => typeof spec === 'string');
+  return { dependencies, overrides: overrides.length > 0 ? Object.fromEntries(overrides) : undefined };
 }
 
 export const starterManifest = manifestOf(readFileSync(join(packageRoot, 'starter', 'package.json'), 'utf8'));

@@ -40,7 +40,7 @@ async function open(context: BuildContext, specifiers: string[]): Promise<Opened
     const message = whyNot(specifier) ?? own(shelf.failures, packageNameOf(specifier));
     if (message) opened.set(specifier, { message });
   }
-  const listed = (await readManifest(context)).dependencies;
+  const { dependencies: listed, overrides } = await readManifest(context);
   for (const specifier of specifiers)
     if (isBuiltin(specifier) && !own(listed, packageNameOf(specifier)))
       opened.set(specifier, {
@@ -52,7 +52,8 @@ async function open(context: BuildContext, specifiers: string[]): Promise<Opened
   for (const specifier of asked) shelf.names.add(packageNameOf(specifier));
   const names = [...shelf.names].sort();
   const lockHash = files.get('package-lock.json')?.hash;
-  const plan = async () => planPackages(names, shelf.pins, { listed, lock: await readLock(context), lockHash });
+  const plan = async () =>
+    planPackages(names, shelf.pins, { listed, overrides, lock: await readLock(context), lockHash });
   const key = sha256(JSON.stringify([names, files.get('package.json')?.hash, lockHash]) + shelf.pins);
   const { refused, ready, entries } = await plans(key, async () => {
     const { refused, ready } = await plan();

@@ -14,6 +14,8 @@ export interface PinnedPackage {
 export type PackageTree = Record<string, PinnedPackage>;
 
 export interface Pins {
+  /** The overrides in package.json that these were resolved with. */
+  overrides?: Record<string, string>;
   /** The top-level names that were asked for, each with what package.json said of it then; empty if it said nothing. */
   roots: Record<string, string>;
   packages: PackageTree;

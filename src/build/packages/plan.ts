@@ -1,5 +1,5 @@
 import { starterManifest } from './manifest.ts';
-import { closure, idOf, type PackageTree, type Pins, sorted, topLevel } from './pins.ts';
+import { closure, idOf, type PackageTree, type PinnedPackage, type Pins, sorted, topLevel } from './pins.ts';
 import { type Failures, type InstallRequest, notListed } from './shelf.ts';
 import { isShipped, shippedNames, shippedTree } from './shipped.ts';
 import { agrees, parseSpec } from './specs.ts';
@@ -13,6 +13,7 @@ export interface Plan {
 
 interface Project {
   listed: Record<string, string>;
+  overrides?: Record<string, string>;
   lock: PackageTree;
   lockHash?: string;
 }
@@ -21,12 +22,18 @@ export const own = <Value>(record: Record<string, Value>, key: string) =>
   Object.hasOwn(record, key) ? record[key] : undefined;
 
 /** Drops the pins that package.json, or a lock file that has changed, now contradicts. */
-function keptPins(pins: Pins, { listed, lock, lockHash }: Project): InstallRequest['kept'] {
+function keptPins(pins: Pins, { listed, overrides, lock, lockHash }: Project): InstallRequest['kept'] {
   const relocked = lockHash !== pins.lock;
+  const overriddenAnew = Object.keys({ ...pins.overrides, ...overrides }).filter(
+    (name) => pins.overrides?.[name] !== overrides?.[name],
+  );
+  const needsOverridden = ({ dependencies }: PinnedPackage) =>
+    dependencies?.some((key) => overriddenAnew.includes(key));
   const holds = ([name, before]: [string, string]) => {
     const [text, pinned, locked] = [own(listed, name), pins.packages[topLevel(name)], lock[topLevel(name)]];
     const spec = parseSpec(name, text);
     if (text === undefined ? before !== '' : !agrees(spec, pinned)) return false;
+    if (overriddenAnew.length > 0 && Object.values(closure(pins.packages, [name])).some(needsOverridden)) return false;
     if (text !== before && /^[a-z]{2}/i.test(spec?.range ?? '')) return before === '';
     if (!relocked || !locked || (spec && !agrees(spec, locked))) return true;
     return Object.entries(closure(pins.packages, [name])).every(
@@ -57,7 +64,7 @@ function fitsManifest(tree: PackageTree, listed: Record<string, string>, names: 
 
 /** Works out the tree for those names, if pins and shipped packages are enough for that. */
 export function planPackages(wanted: string[], pinsText: string | undefined, project: Project): Plan {
-  const { listed, lock, lockHash } = project;
+  const { listed, overrides, lock, lockHash } = project;
   const kept = keptPins(pinsText ? JSON.parse(pinsText) : { roots: {}, packages: {} }, project);
   const searched = Object.keys(listed).filter(
     (name) => !own(starterManifest.dependencies, name) || shippedNames.includes(name),
@@ -92,7 +99,16 @@ export function planPackages(wanted: string[], pinsText: string | undefined, pro
   }
 
   const names = wanted.filter((name) => !own(refused, name));
-  const request = { names, blamed: unsettled.length > 0 ? unsettled : names, listed, searched, kept, lock, lockHash };
+  const request = {
+    names,
+    blamed: unsettled.length > 0 ? unsettled : names,
+    listed,
+    overrides,
+    searched,
+    kept,
+    lock,
+    lockHash,
+  };
   const added = closure(shippedTree, fromShipped);
   const packages = { ...added, ...kept.packages };
   const overlap = Object.entries(kept.packages).filter(([location]) => added[location]);
@@ -101,7 +117,7 @@ export function planPackages(wanted: string[], pinsText: string | undefined, pro
     return { refused, request };
 
   const roots = sorted(rootNames.map((name) => [name, own(listed, name) ?? '']));
-  const pins: Pins = { roots, packages: closure(packages, rootNames), lock: lockHash };
+  const pins: Pins = { roots, packages: closure(packages, rootNames), lock: lockHash, overrides };
   const ready = {
     pins: JSON.stringify(pins),
     tree: closure(packages, names),

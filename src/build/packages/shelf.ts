@@ -8,6 +8,7 @@ export interface InstallRequest {
   blamed: string[];
   /** What package.json lists. */
   listed: Record<string, string>;
+  overrides?: Record<string, string>;
   /** Listed packages among whose dependencies an unlisted name is looked for. */
   searched: string[];
   /** The pins that still hold. */

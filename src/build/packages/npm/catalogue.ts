@@ -46,7 +46,10 @@ function pinnedManifest(tree: PackageTree, { name, range }: Spec): RegistryManif
  * All that Arborist learns about packages. It gets names, versions and registry ranges only, so it has no address to
  * fetch, no folder to read, and no shrinkwrap or bundle to open.
  */
-export function createCatalogue({ kept, lock, listed }: InstallRequest, options: NpmOptions): Catalogue {
+export function createCatalogue(
+  { kept, lock, listed, overrides = {} }: InstallRequest,
+  options: NpmOptions,
+): Catalogue {
   const ask = ({ name, range }: Spec) => askRegistry(`${name}@${range}`, options);
 
   /** A dependency that package.json names too is at that version where it can be, so the app has one copy of it. */
@@ -71,7 +74,7 @@ export function createCatalogue({ kept, lock, listed }: InstallRequest, options:
       const narrowed: Record<string, string> = {};
       for (const [key, text] of Object.entries(given)) {
         if (Array.isArray(bundleDependencies) && bundleDependencies.includes(key)) continue;
-        const wanted = parseSpec(key, text);
+        const wanted = parseSpec(key, own(overrides, key) ?? text);
         if (wanted) narrowed[key] = await preferred(key, wanted, dependencyAt(lock, location, key));
         else if (!isOptional && !manifest.optionalDependencies?.[key]) throw notFromRegistry(spec.name, key);
       }

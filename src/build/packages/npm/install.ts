@@ -40,7 +40,7 @@ async function resolveRequest(
   failures: Failures,
   fail: Fail,
 ): Promise<Pins> {
-  const { names, listed, searched, kept, lock, lockHash } = request;
+  const { names, listed, overrides, searched, kept, lock, lockHash } = request;
   const rootsOf = (keys: string[]): Roots => {
     const usable = keys.filter((name) => parseSpec(name, own(listed, name)));
     return Object.fromEntries(usable.map((name) => [name, resolver.choose(name, listed[name] as string)]));
@@ -67,7 +67,7 @@ async function resolveRequest(
   }
   if (unlisted.some((name) => own(roots, name))) tree = await resolveLeniently(resolver, roots, fail);
   const said = Object.keys(roots).map((name): [string, string] => [name, own(listed, name) ?? '']);
-  return { roots: sorted(said), packages: closure(tree, Object.keys(roots)), lock: lockHash };
+  return { roots: sorted(said), packages: closure(tree, Object.keys(roots)), lock: lockHash, overrides };
 }
 
 async function download({ request, cacheDir }: InstallOrder, tree: PackageTree, options: NpmOptions, fail: Fail) {
