@@ -1,15 +1,30 @@
 import { availableParallelism, cpus, loadavg, totalmem } from 'node:os';
 import { Command } from 'commander';
 import type { Row, Scenario } from './scenario.ts';
+import { calls } from './scenarios/calls.ts';
 import { changeScenarios } from './scenarios/changes.ts';
 import { data } from './scenarios/data.ts';
 import { live } from './scenarios/live.ts';
 import { memory } from './scenarios/memory.ts';
 import { ping } from './scenarios/ping.ts';
+import { scaleScenarios } from './scenarios/scale.ts';
+import { serving } from './scenarios/serving.ts';
+import { start } from './scenarios/start.ts';
 import { waitingEdits } from './scenarios/waiting-edits.ts';
 import { type Server, startServer } from './server.ts';
 
-const scenarios: Scenario[] = [...changeScenarios, ping, live, memory, waitingEdits, data];
+const scenarios: Scenario[] = [
+  ...changeScenarios,
+  ping,
+  live,
+  memory,
+  waitingEdits,
+  data,
+  ...scaleScenarios,
+  calls,
+  serving,
+  start,
+];
 const known = scenarios.map(({ name }) => name);
 
 interface Options {
@@ -30,8 +45,8 @@ function lineOf(scenario: string, { measure, ours, baseline = '', ratio = '', ta
 
 async function runScenario(scenario: Scenario, { quick = false, source = false }: Options): Promise<void> {
   await using servers = new AsyncDisposableStack();
-  const start = async (settings = {}): Promise<Server> => servers.use(await startServer({ source, settings }));
-  for await (const row of scenario.run({ server: await start(), startServer: start, quick })) {
+  const another = async (settings = {}): Promise<Server> => servers.use(await startServer({ source, settings }));
+  for await (const row of scenario.run({ server: await another(), startServer: another, quick, source })) {
     console.log(lineOf(scenario.name, row));
     if (row.target?.met === false) process.exitCode = 1;
   }
