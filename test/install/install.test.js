@@ -8,9 +8,9 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { launchBrowser } from '../support/browser.js';
 import { send } from '../support/http.js';
 import { officialClients, runMainJob } from '../support/main-job.js';
+import { checkout, readmeCommands } from '../support/manual.js';
 import { commandLine, usersEnv as env, scratchFolder } from '../support/process.js';
 
-const checkout = join(import.meta.dirname, '../..');
 const run = (cwd, command, ...args) => promisify(execFile)(command, args, { cwd, env });
 const npm = (cwd, ...args) => run(cwd, 'npm', ...args, '--no-audit', '--no-fund', '--prefer-offline');
 
@@ -19,9 +19,9 @@ const clone = mkdtempSync(join(tmpdir(), 'setherion-'));
 beforeAll(() => run(clone, 'git', 'clone', '--quiet', checkout, '.'));
 afterAll(() => rmSync(clone, { recursive: true, force: true }));
 
-const npmStart = ['npm', '--prefix', clone, 'start', '--silent', '--'];
+const npmStart = [...readmeCommands()[0], '--prefix', clone, '--silent', '--'];
 
-test('npm start takes a fresh clone to a server, which ends when npm is told to', async () => {
+test("the README's first command takes a fresh clone to a server, which ends when npm is told to", async () => {
   const setherion = await commandLine({ command: npmStart });
   const server = await setherion.serve();
   expect((await send(`${server.url}/healthz`)).status).toBe(200);
