@@ -6,6 +6,7 @@ import { tasks, tasksNamed } from '../../eval/tasks/index.ts';
 import { home } from '../../eval/tasks/starting-apps.ts';
 import { readSettings } from '../../src/core/settings.ts';
 import { startModel } from '../support/model/server.js';
+import { modelWritten } from './model-written.js';
 import { repliesFor, solutions } from './solutions.js';
 
 let model, server, judge;
@@ -42,6 +43,21 @@ test.for(tasks)('a solution passes $name', async (task) => {
   model.script(...replies);
   const { passed, reason, modelCalls } = await runTask(server.api, judge, task);
   expect({ passed, reason, modelCalls }).toEqual({ passed: true, modelCalls: replies.length });
+});
+
+test.for(Object.entries(modelWritten))('the model-written replies pass %s', async ([name, replies]) => {
+  const first = model.requests.length;
+  model.script(...replies);
+  const { passed, reason, modelCalls } = await runTask(server.api, judge, tasksNamed([name])[0]);
+  expect({ passed, reason, modelCalls }).toEqual({ passed: true, modelCalls: replies.length });
+
+  const prompt = model.requests[first].lastText;
+  const inputs = replies.flatMap(({ calls = [] }) => calls.map(({ input }) => input));
+  const unread = inputs
+    .flatMap(({ changes = [] }) => changes.map(({ path }) => path))
+    .filter((path) => prompt.includes(`\n${path}\n`) && !inputs.some((input) => input.path === path));
+  for (const path of unread) expect(prompt).toContain(`<file path="${path}">`);
+  expect(prompt).not.toMatch(/<file path=".*(ScrollToTop|SignInForm)/);
 });
 
 const change = (find, replace) => [{ path: home, find, replace }];

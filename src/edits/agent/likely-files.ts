@@ -7,7 +7,8 @@ const mostBytesShown = 16_000;
 /** Where most changes to an app begin. */
 const startingPoint = /^src\/(App|pages\/(home|index))\.[jt]sx$/i;
 /** Stock code, lock files, drawings and hidden files: rarely what an instruction means, unless it names one. */
-const background = /(^|\/)(components\/ui\/|lib\/backend\/|\.)|[-.]lock(\.\w+)?$|\.svg$/;
+const background =
+  /(^|\/)(components\/ui\/|components\/(ScrollToTop|SignInForm)\.|lib\/backend\/|\.)|[-.]lock(\.\w+)?$|\.svg$/;
 
 const wordsOf = (text: string) =>
   new Set(
@@ -62,7 +63,9 @@ export async function likelyFiles(task: AgentTask, mostBytes: number): Promise<{
   const shown = [];
   let room = Math.min(mostBytes, mostBytesShown);
   for (const { path, text, score } of files.sort((a, b) => b.score - a.score)) {
-    if (score <= 0 || shown.length === mostFilesShown) break;
+    if (score <= 0) break;
+    // A long instruction shares words with many files, which must not crowd out the routes.
+    if (shown.length >= mostFilesShown && !startingPoint.test(path)) continue;
     const bytes = Buffer.byteLength(text);
     if (bytes > room) continue;
     shown.push({ path, text });

@@ -11,7 +11,7 @@ export default defineOperation({
     'Creates an app from the starter (React, TypeScript, Tailwind), or as a copy of another. It has a preview at once and stays unpublished. edit_project or change_files then turns it into what is wanted.',
   route: 'POST /projects',
   input: {
-    name: projectName.describe('What the app is called. Its address is made from this.'),
+    name: projectName.describe('What the app is called. Its address and page title are made from this.'),
     from_project_id: z.string().optional().describe('An app whose newest files and notes are copied.'),
   },
   output: { project: projectView },

@@ -49,7 +49,7 @@ export default defineOperation({
   name: 'inspect_app',
   title: 'Look at an app',
   description:
-    'Loads a page of the app in a real browser with no network, takes the given steps, and reports crashes at their source lines, a blank page, console errors and what the page shows. It works on a copy of the preview data, so nothing done in the page is kept.',
+    'Loads a page of the app in a real browser with no network, takes the given steps, and reports crashes at their source lines, a blank page, console errors and what the page shows, as text and a screenshot. It works on a copy of the preview data, so nothing done in the page is kept.',
   route: 'POST /projects/{project_id}/inspection',
   hints: { readOnly: true },
   input: {
@@ -57,7 +57,7 @@ export default defineOperation({
     path: text(2000).default('/').describe('Such as /about.'),
     device: z.enum(devices).default('desktop'),
     version,
-    as: z.enum(viewers).default('visitor').describe('Who is signed in.'),
+    as: z.enum(viewers).default('visitor').describe('Who is signed in. No account has to be made first.'),
     steps: z.array(step).max(20).optional().describe('In order. Each is click, or fill with value.'),
   },
   output: {
