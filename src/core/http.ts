@@ -4,7 +4,11 @@ import { refuseIntricateJson } from './json-size.ts';
 import { limits, megabytes } from './limits.ts';
 import { Refusal, refusalStatus } from './refusal.ts';
 
-export function jsonResponse(json: string, status = 200, headers?: Record<string, string>): Response {
+export function jsonResponse(
+  json: string | Buffer<ArrayBuffer>,
+  status = 200,
+  headers?: Record<string, string>,
+): Response {
   return new Response(json, {
     status,
     headers: { 'content-type': 'application/json', 'cache-control': 'no-store', ...headers },

@@ -20,6 +20,7 @@ import {
   RpcError,
   type RpcRequest,
   readMessage,
+  resultBytes,
   resultMessage,
 } from './json-rpc.ts';
 import { progressStream } from './progress.ts';
@@ -107,8 +108,11 @@ export function createMcpEndpoint({ services, rateLimit, settings }: McpOptions)
       if (message.id === undefined) return new Response(null, { status: 202, headers: exchange.headers });
       if (message.method === 'tools/call') return await callTool(message, dialect, caller, exchange);
       if (exchange.overLimit) throw exchange.overLimit;
-      const result = message.method === 'tools/list' ? dialect.listResult(listTools(caller)) : dialect.answer(message);
-      return jsonResponse(resultMessage(message.id, result), 200, exchange.headers);
+      const answer =
+        message.method === 'tools/list'
+          ? resultBytes(message.id, listTools(caller, dialect))
+          : resultMessage(message.id, dialect.answer(message));
+      return jsonResponse(answer, 200, exchange.headers);
     } catch (thrown) {
       const error = thrown instanceof RpcError ? thrown : asRpcError(thrown, exchange);
       return jsonResponse(errorMessage(id, error), error.status, exchange.headers);

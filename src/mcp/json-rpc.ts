@@ -60,9 +60,15 @@ export function readMessage(message: unknown): Message {
   );
 }
 
+const resultOpening = (id: Id) => `{"jsonrpc":"2.0","id":${JSON.stringify(id)},"result":`;
+
 /** `result` is JSON already, so that what never changes is serialised once. */
 export function resultMessage(id: Id, result: string): string {
-  return `{"jsonrpc":"2.0","id":${JSON.stringify(id)},"result":${result}}`;
+  return `${resultOpening(id)}${result}}`;
+}
+
+export function resultBytes(id: Id, result: Buffer): Buffer<ArrayBuffer> {
+  return Buffer.concat([Buffer.from(resultOpening(id)), result, Buffer.from('}')]);
 }
 
 export function errorMessage(id: Id | null, { code, message, data }: RpcError): string {

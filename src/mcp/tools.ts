@@ -4,6 +4,7 @@ import { asRefusal } from '../core/unexpected.ts';
 import { operations } from '../operations/catalogue.ts';
 import { type Entrance, inputSchemaOf, picture, type Result } from '../operations/operation.ts';
 import { errorCodes, RpcError } from './json-rpc.ts';
+import type { Dialect } from './revisions.ts';
 
 const offered = operations.flatMap(({ tool, ...operation }) => (tool ? [{ ...operation, tool }] : []));
 const byName = new Map<unknown, Entrance>(offered.map(({ name, tool }) => [name, tool]));
@@ -26,16 +27,16 @@ function describe(listed: typeof offered): string {
   });
 }
 
-let everyTool: string | undefined;
-let readingTools: string | undefined;
+/** Kept as bytes, since encoding so long a text would be much of each answer's cost. */
+const lists = { full: new Map<Dialect, Buffer>(), readOnly: new Map<Dialect, Buffer>() };
 
-export function listTools({ readOnly }: Caller): string {
-  if (readOnly) {
-    readingTools ??= describe(offered.filter(({ hints }) => hints.readOnly));
-    return readingTools;
-  }
-  everyTool ??= describe(offered);
-  return everyTool;
+export function listTools({ readOnly }: Caller, dialect: Dialect): Buffer {
+  const known = readOnly ? lists.readOnly : lists.full;
+  const list =
+    known.get(dialect) ??
+    Buffer.from(dialect.listResult(describe(offered.filter(({ hints }) => hints.readOnly || !readOnly))));
+  known.set(dialect, list);
+  return list;
 }
 
 export function findTool(name: unknown): Entrance {
