@@ -38,10 +38,15 @@ async function openShop(server: Server, size: number): Promise<URL[]> {
   const content = JSON.stringify({ collections: { products } });
   await server.tool('change_files', { ...target, changes: [{ path: 'backend.json', content }] });
   const { url } = await server.tool<{ url: string }>('publish_project', target);
-  for (let from = 0; from < size; from += limits.changesInCall) {
-    const changes = Array.from({ length: limits.changesInCall }, (_, at) => ({ create: productAt(from + at) }));
-    await server.tool('change_records', { ...target, collection: 'products', stage: 'live', changes });
+  let loaded = 0;
+  async function load(): Promise<void> {
+    while (loaded < size) {
+      const changes = Array.from({ length: limits.changesInCall }, () => ({ create: productAt(loaded++) }));
+      await server.tool('change_records', { ...target, collection: 'products', stage: 'live', changes });
+    }
   }
+  // With a second call always waiting, the server never waits for this client.
+  await Promise.all([load(), load()]);
   return Array.from({ length: 1000 }, (_, at) => {
     const { category, price } = productAt(at);
     const where = JSON.stringify({ category, price: { gte: price * 0.8 } });
@@ -70,8 +75,8 @@ export const data: Scenario = {
   async *run({ startServer, quick }) {
     const size = quick ? 5000 : 1_000_000;
     const start = () => startServer({ SETHERION_RATE_LIMIT: '0' });
-    const large = await openShop(await start(), size);
-    const small = await openShop(await start(), 1000);
+    const shopOf = async (records: number) => openShop(await start(), records);
+    const [large, small] = await Promise.all([shopOf(size), shopOf(1000)]);
 
     // In turns, so that a busy moment of the machine slows both. The first half warms up.
     const times: [number, number][] = [];

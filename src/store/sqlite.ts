@@ -6,6 +6,9 @@ import { LRUCache } from 'lru-cache';
 /** How long to wait for another process, which lets commands work beside a running server. */
 const patienceMilliseconds = 10_000;
 
+/** SQLite's usual 2 MB is soon outgrown, and each page outside it costs a system call. */
+const cacheKilobytes = 8 * 1024;
+
 export const isBusy = (error: unknown) => (error as { errcode?: number }).errcode === 5;
 
 /** When two processes switch a new file together, SQLite fails one of them at once rather than make it wait. */
@@ -24,6 +27,7 @@ export async function sqliteDialect(file: string): Promise<Dialect> {
   await useWriteAheadLog(database);
   // Without fullfsync, macOS reports a write as done while it is still in the drive's cache.
   database.exec('pragma synchronous = full; pragma fullfsync = on; pragma foreign_keys = on');
+  database.exec(`pragma cache_size = -${cacheKilobytes}`);
 
   const statements = new LRUCache<string, SqliteStatement>({
     max: 500,

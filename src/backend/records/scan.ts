@@ -1,8 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
+import { type Expression, sql } from 'kysely';
 import { limits, megabytes } from '../../core/limits.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { count } from '../../core/text.ts';
 import type { Database } from '../../store/schema.ts';
+import { compiledOnce, type Slot } from './compiled.ts';
 import type { Span } from './filter.ts';
 import { bytesOf } from './keys.ts';
 import type { Plan } from './plan.ts';
@@ -22,11 +24,38 @@ export interface Source {
 /** SQLite runs on the server's one thread, so a step is kept to a few milliseconds, and others go between steps. */
 const step = { firstRecords: 101, records: 500, bytes: 1024 * 1024, countedKeys: 20_000 };
 
+type Operand<Value> = Value | Expression<Value>;
+
 const justAfter = (key: Uint8Array) => Buffer.concat([key, Buffer.of(0)]);
 
-function keysIn({ db, plan }: Source, from: Uint8Array, to: Uint8Array) {
-  return db.selectFrom('recordKeys').where('indexId', '=', plan.indexId).where('key', '>=', from).where('key', '<', to);
+function keysIn(db: Database, indexId: Operand<number>, from: Operand<Uint8Array>, to: Operand<Uint8Array>) {
+  return db.selectFrom('recordKeys').where('indexId', '=', indexId).where('key', '>=', from).where('key', '<', to);
 }
+
+interface Step {
+  indexId: number;
+  setId: number;
+  from: Uint8Array;
+  to: Uint8Array;
+  owner: string | null;
+  size: number;
+}
+
+function stepQuery(direction: 'asc' | 'desc') {
+  return compiledOnce((db, slot: Slot<Step>) =>
+    keysIn(db, slot('indexId'), slot('from'), slot('to'))
+      // A cross join is how SQLite is told which table leads.
+      .crossJoin('records')
+      .whereRef('records.moment', '=', 'recordKeys.moment')
+      .where('setId', '=', unseen(slot('setId')))
+      .where(sql<boolean>`(cast(${slot('owner')} as text) is null or owner = ${slot('owner')})`)
+      .select(['key', 'records.moment', 'id', 'owner', 'updatedAt', 'data'])
+      .orderBy('key', direction)
+      .limit(slot('size')),
+  );
+}
+
+const [stepUp, stepDown] = [stepQuery('asc'), stepQuery('desc')];
 
 export function tooWide(): Refusal {
   const { records, bytes } = limits.app.scan;
@@ -46,8 +75,9 @@ export async function scan(
   expected: number,
   visit: (stored: Stored) => boolean,
 ): Promise<boolean> {
-  const { setId, plan, owner, budget } = source;
+  const { db, setId, plan, owner, budget } = source;
   const descending = plan.sorted?.descending === true;
+  const readStep = descending ? stepDown : stepUp;
   // A record that changes between two steps can move ahead of the scan.
   const seen = new Set<number>();
   let size = Math.min(expected, step.firstRecords);
@@ -57,17 +87,7 @@ export async function scan(
     let [from, to] = [bytesOf(span.from), bytesOf(span.to)];
     for (;;) {
       if (seen.size > 0) await setImmediate();
-      // A cross join is how SQLite is told which table leads.
-      let query = keysIn(source, from, to)
-        .crossJoin('records')
-        .whereRef('records.moment', '=', 'recordKeys.moment')
-        .where('setId', '=', unseen(setId))
-        .select(['key', 'records.moment', 'id', 'owner', 'updatedAt', 'data']);
-      if (owner) query = query.where('owner', '=', owner);
-      const rows = await query
-        .orderBy('key', descending ? 'desc' : 'asc')
-        .limit(size)
-        .execute();
+      const rows = await readStep(db, { indexId: plan.indexId, setId, from, to, owner: owner ?? null, size });
       for (const row of rows) {
         if (seen.has(row.moment)) continue;
         seen.add(row.moment);
@@ -90,7 +110,7 @@ export async function scan(
 async function countSpan(source: Source, span: Span): Promise<number> {
   const to = bytesOf(span.to);
   for (let from = bytesOf(span.from), total = 0; ; total += step.countedKeys) {
-    const keys = keysIn(source, from, to);
+    const keys = keysIn(source.db, source.plan.indexId, from, to);
     const next = await keys.select('key').orderBy('key').limit(1).offset(step.countedKeys).executeTakeFirst();
     if (!next) {
       const { rest } = await keys.select(({ fn }) => fn.countAll<number>().as('rest')).executeTakeFirstOrThrow();

@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import { sql } from 'kysely';
+import { type Expression, sql } from 'kysely';
 import type { Stage } from '../../core/backend.ts';
 import { isId } from '../../core/ids.ts';
 import { batches } from '../../store/batches.ts';
@@ -22,7 +22,7 @@ export const newNumber = () => randomInt(2 ** 47);
  * A number that the planner cannot look up. Postgres takes a set or index that is newer than its statistics to have
  * one row, and would then read through all of it for each row that it needs.
  */
-export const unseen = (id: number) => sql<number>`(select cast(${id} as bigint))`;
+export const unseen = (id: number | Expression<number>) => sql<number>`(select cast(${id} as bigint))`;
 
 export function setsOf(db: Database, projectId: string, stage: Stage) {
   return db.selectFrom('recordSets').selectAll().where('projectId', '=', projectId).where('stage', '=', stage);
