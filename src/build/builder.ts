@@ -43,11 +43,12 @@ export function createBuilder(options: BuilderOptions): Builder {
 
   function start(): ChildProcess {
     jobs = 0;
+    // V8's space for new objects and glibc's arena for each thread would hold 50 MB of garbage if left to grow.
     const child = fork(workerFile, [cacheDir, String(cacheMegabytes * 2 ** 20)], {
       serialization: 'advanced',
-      execArgv: ['--max-old-space-size=1024'],
+      execArgv: ['--max-old-space-size=1024', '--max-semi-space-size=4'],
       // The server's settings hold keys, which a build has no use for.
-      env: { SystemRoot: process.env.SystemRoot },
+      env: { SystemRoot: process.env.SystemRoot, MALLOC_ARENA_MAX: '1' },
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     });
     child.on('error', () => discard(child)).on('exit', () => discard(child));

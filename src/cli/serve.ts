@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { findOwner } from '../accounts/people.ts';
 import { log } from '../core/log.ts';
 import type { Settings } from '../core/settings.ts';
@@ -8,6 +9,8 @@ import { type RunningServer, startServer } from '../server/server.ts';
 import { describeModel } from './model.ts';
 
 export async function serve(settings: Settings): Promise<void> {
+  // On a large machine, V8 otherwise lets the heap reach four times its live size before it collects.
+  setFlagsFromString('--heap-growing-percent=30');
   const server = await startServer(settings);
   // Node would end the process, and with it everyone else's requests.
   process.on('unhandledRejection', (error) => log.error({ err: error }, 'a background task failed'));
