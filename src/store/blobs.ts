@@ -1,5 +1,6 @@
 import { PostgresIntrospector } from 'kysely';
 import { LRUCache } from 'lru-cache';
+import { megabyte } from '../core/limits.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { Contents, ReadContents } from '../core/tree.ts';
 import { batches } from './batches.ts';
@@ -48,6 +49,19 @@ async function holdStored(db: Database, hashes: string[]): Promise<Set<string>> 
   return stored;
 }
 
+/** A statement's values are copied whole, more than once, on their way to the engine. */
+function* lightBatches<Row extends { content: Uint8Array }>(rows: Row[]): Generator<Row[]> {
+  for (const batch of batches(rows)) {
+    let [start, bytes] = [0, 0];
+    for (const [at, { content }] of batch.entries()) {
+      bytes += content.byteLength;
+      if (bytes < 4 * megabyte && at < batch.length - 1) continue;
+      yield batch.slice(start, at + 1);
+      [start, bytes] = [at + 1, 0];
+    }
+  }
+}
+
 /** Stores the contents that a transaction is about to refer to. `reused` names those that it takes to be stored already. */
 export async function writeBlobs(db: Database, contents: Contents, reused: string[] = []): Promise<void> {
   // In hash order, so that two Postgres transactions with contents in common cannot deadlock.
@@ -61,7 +75,7 @@ export async function writeBlobs(db: Database, contents: Contents, reused: strin
       if (content) return { hash, content, createdAt };
       throw new Refusal('conflict', 'Old files that this needs were cleared away meanwhile: try again.');
     });
-  for (const batch of batches(rows, 100)) {
+  for (const batch of lightBatches(rows)) {
     await db
       .insertInto('blobs')
       .values(batch)

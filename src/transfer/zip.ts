@@ -1,6 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { crc32, deflateRaw } from 'node:zlib';
 import { BlobReader, configure, type FileEntry, Uint8ArrayReader, ZipReader, ZipWriter } from '@zip.js/zip.js';
 import { limits, megabytes } from '../core/limits.ts';
 import { Refusal } from '../core/refusal.ts';
@@ -78,6 +80,20 @@ const packedAlready = /\.(png|jpe?g|gif|webp|avif|woff2?|mp[34]|webm|zip|gz)$/i;
 
 export type ZipFile = [path: string, content: Uint8Array | AsyncIterable<Uint8Array>, ...unknown[]];
 
+const methods = { stored: 0, deflated: 8 };
+
+/** One call to zlib, since setting up the library's chain of streams costs more than deflating a source file. */
+async function addWhole(writer: ZipWriter<unknown>, path: string, content: Uint8Array): Promise<void> {
+  const deflated = packedAlready.test(path) ? content : await promisify(deflateRaw)(content);
+  const shrank = deflated.length < content.length;
+  await writer.add(path, new Uint8ArrayReader(shrank ? deflated : content), {
+    passThrough: true,
+    compressionMethod: shrank ? methods.deflated : methods.stored,
+    uncompressedSize: content.length,
+    crc32: crc32(content),
+  });
+}
+
 /** A zip that takes each file only when its reader is ready for more. */
 export function writeZip(files: AsyncIterable<ZipFile>) {
   let fail: (error: unknown) => void;
@@ -89,11 +105,13 @@ export function writeZip(files: AsyncIterable<ZipFile>) {
   async function fill() {
     const writer = new ZipWriter(writable);
     for await (const [path, content] of files) {
-      const source =
-        content instanceof Uint8Array
-          ? new Uint8ArrayReader(content)
-          : (Readable.toWeb(Readable.from(content)) as ReadableStream);
-      await writer.add(path, source, packedAlready.test(path) ? { level: 0 } : {});
+      if (content instanceof Uint8Array) await addWhole(writer, path, content);
+      else
+        await writer.add(
+          path,
+          Readable.toWeb(Readable.from(content)) as ReadableStream,
+          packedAlready.test(path) ? { level: 0 } : {},
+        );
     }
     await writer.close();
   }

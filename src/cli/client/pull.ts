@@ -62,7 +62,7 @@ async function pullInto(given: string, id: string, force: boolean): Promise<void
   }
   const [written, removed] = [paths.filter((path) => remote.has(path)), paths.filter((path) => !remote.has(path))];
   written.push(...supplied);
-  const staying = local.keys().filter((path) => !removed.includes(path));
+  const staying = new Set(local.keys()).difference(new Set(removed)).values();
   refuseClashes(
     new Map(staying.map((path) => [path, noContent])),
     written.filter((path) => !local.has(path)),
