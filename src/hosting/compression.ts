@@ -29,6 +29,10 @@ export function chooseEncoding(acceptEncoding: string | null): Encoding | undefi
   return (['br', 'gzip'] as const).find((encoding) => offers.includes(encoding));
 }
 
-export function compress(hash: string, encoding: Encoding, read: () => Promise<Uint8Array>): Promise<Uint8Array> {
-  return compressed.forceFetch(hash + encoding, { context: async () => compressors[encoding](await read()) });
+export async function compress(hash: string, encoding: Encoding, read: () => Promise<Uint8Array>): Promise<Uint8Array> {
+  const key = hash + encoding;
+  // Even when it has the entry, a fetch costs several times as much as a get.
+  return (
+    compressed.get(key) ?? compressed.forceFetch(key, { context: async () => compressors[encoding](await read()) })
+  );
 }
