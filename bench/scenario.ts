@@ -16,6 +16,8 @@ export interface Run {
   startServer(settings?: Record<string, string>): Promise<Server>;
   /** Few samples and projects: shows that a scenario runs, and measures nothing worth quoting. */
   quick: boolean;
+  /** Whether commands run from src rather than dist. */
+  source: boolean;
 }
 
 export interface Scenario {
