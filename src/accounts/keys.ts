@@ -4,6 +4,7 @@ import { dayMilliseconds, limits } from '../core/limits.ts';
 import { log } from '../core/log.ts';
 import { Refusal } from '../core/refusal.ts';
 import { sha256 } from '../core/tree.ts';
+import { compiledOnce, type Slot } from '../store/compiled.ts';
 import type { Database } from '../store/schema.ts';
 import type { Caller } from './caller.ts';
 import { lockAccount } from './people.ts';
@@ -83,13 +84,16 @@ function noteUse(db: Database, { id, lastUsedAt }: Pick<Key, 'id' | 'lastUsedAt'
   );
 }
 
-export async function callerOfKey(db: Database, secret: string | undefined): Promise<Caller | undefined> {
-  if (!secret?.startsWith(keyPrefix)) return undefined;
-  const key = await db
+const keysWithHash = compiledOnce((db, slot: Slot<{ hash: string }>) =>
+  db
     .selectFrom('apiKeys')
     .select(['id', 'userId', 'name', 'readOnly', 'expiresAt', 'lastUsedAt'])
-    .where('hash', '=', sha256(secret))
-    .executeTakeFirst();
+    .where('hash', '=', slot('hash')),
+);
+
+export async function callerOfKey(db: Database, secret: string | undefined): Promise<Caller | undefined> {
+  if (!secret?.startsWith(keyPrefix)) return undefined;
+  const [key] = await keysWithHash(db, { hash: sha256(secret) });
   if (!key || (key.expiresAt ?? Infinity) <= Date.now()) return undefined;
   noteUse(db, key);
   return {

@@ -1,7 +1,8 @@
-import { sql } from 'kysely';
+import { type Expression, sql } from 'kysely';
 import { isId } from '../core/ids.ts';
 import { Refusal } from '../core/refusal.ts';
 import { fold, quote } from '../core/text.ts';
+import { compiledOnce, type Slot } from '../store/compiled.ts';
 import type { Database, Project } from '../store/schema.ts';
 
 /** Names a project as one account sees it: another account's is not there. */
@@ -22,20 +23,38 @@ export function noSuchProject(id: string): Refusal {
   return new Refusal('not_found', `The project ${quote(id)} was not found: list_projects gives the ids of yours.`);
 }
 
-export async function listProjects(db: Database, userId: string, query: string, offset: number, limit: number) {
-  let matching = db.selectFrom('projects').where('userId', '=', userId).where('deletedAt', 'is', null);
-  for (const word of fold(query).match(/\S+/g) ?? []) {
-    matching = matching.where(sql<boolean>`"foldedName" like ${`%${word.replace(/[!%_]/g, '!$&')}%`} escape '!'`);
+type Given<Value> = Value | Expression<Value>;
+
+function matching(db: Database, userId: Given<string>, words: string[]) {
+  let projects = db.selectFrom('projects').where('userId', '=', userId).where('deletedAt', 'is', null);
+  for (const word of words) {
+    projects = projects.where(sql<boolean>`"foldedName" like ${`%${word.replace(/[!%_]/g, '!$&')}%`} escape '!'`);
   }
-  const projects = await matching
+  return projects;
+}
+
+function pageOf(projects: ReturnType<typeof matching>, offset: Given<number>, limit: Given<number>) {
+  return projects
     .select(['id', 'name', 'slug', 'publishedVersion', 'updatedAt'])
     .orderBy('updatedAt', 'desc')
     .orderBy('id', 'desc')
     .limit(limit)
-    .offset(offset)
-    .execute();
+    .offset(offset);
+}
+
+const pageOfAll = compiledOnce((db, slot: Slot<{ userId: string; offset: number; limit: number }>) =>
+  pageOf(matching(db, slot('userId'), []), slot('offset'), slot('limit')),
+);
+
+export async function listProjects(db: Database, userId: string, query: string, offset: number, limit: number) {
+  const words = fold(query).match(/\S+/g) ?? [];
+  const projects = await (words.length === 0
+    ? pageOfAll(db, { userId, offset, limit })
+    : pageOf(matching(db, userId, words), offset, limit).execute());
   // A first page with room to spare has counted itself.
   if (offset === 0 && projects.length < limit) return { projects, total: projects.length };
-  const { total } = await matching.select((row) => row.fn.countAll<number>().as('total')).executeTakeFirstOrThrow();
+  const { total } = await matching(db, userId, words)
+    .select((row) => row.fn.countAll<number>().as('total'))
+    .executeTakeFirstOrThrow();
   return { projects, total };
 }

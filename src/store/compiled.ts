@@ -1,5 +1,5 @@
 import { type Compilable, type CompiledQuery, type Expression, sql } from 'kysely';
-import type { Database } from '../../store/schema.ts';
+import type { Database } from './schema.ts';
 
 export type Slot<Values> = <Name extends keyof Values & string>(name: Name) => Expression<Values[Name]>;
 
