@@ -4,7 +4,7 @@ import { browserNotRun } from '../edits/ending-check.ts';
 import { outcomeOf } from '../edits/runs.ts';
 import type { Project, Run } from '../store/schema.ts';
 import { fitting } from './paging.ts';
-import { liveNote } from './project-view.ts';
+import { liveNote, problem } from './project-view.ts';
 
 export const runId = z.string().default('latest').describe('The runId from edit_project, or "latest".');
 
@@ -27,9 +27,7 @@ export const runView = {
       reason: z.string().optional().describe('Why the browser check was not run.'),
       routes: z.array(z.string()).describe('The addresses that rendered.'),
       notChecked: z.array(z.object({ path: z.string(), reason: z.string() })),
-      fixes: z
-        .array(z.object({ path: z.string(), line: z.int(), message: z.string() }))
-        .describe('What the server put right with no model call.'),
+      fixes: z.array(problem).describe('What the server put right with no model call.'),
     })
     .optional(),
   usage: z
@@ -68,12 +66,7 @@ export function viewRun(addresses: Addresses, project: Project, run: Run): z.out
   }
   const { version, summary, changedFiles, usage } = outcome;
   const changed = changedFiles.length > 0;
-  // A run from before there was a browser check has no record of one.
-  const checks =
-    outcome.checks ??
-    (changed
-      ? browserNotRun('passed', 'The edit is older than the check.')
-      : browserNotRun('not-run', 'No file changed.'));
+  const checks = outcome.checks ?? browserNotRun('not-run', 'No file changed.');
   const message = [!changed && 'Nothing changed: the model only answered.', liveNote(project, version)]
     .filter(Boolean)
     .join(' ');
