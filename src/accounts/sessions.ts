@@ -1,7 +1,8 @@
-import { createHmac, timingSafeEqual } from 'node:crypto';
+import { createHmac } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { parse, serialize } from 'hono/utils/cookie';
 import type { Addresses } from '../core/addresses.ts';
+import { isGenuine } from '../core/genuine.ts';
 import type { Store } from '../store/store.ts';
 import type { Caller } from './caller.ts';
 import { bareCookieName, isFromOwnOrigin, sessionCookie } from './cookie.ts';
@@ -25,8 +26,7 @@ export function sessionHeaders(incoming: IncomingMessage): Headers {
 function signedToken(value: string, secret: string): string | undefined {
   const [token = ''] = value.split('.');
   const signature = createHmac('sha256', secret).update(token).digest('base64');
-  const [given, genuine] = [Buffer.from(value), Buffer.from(`${token}.${signature}`)];
-  return given.length === genuine.length && timingSafeEqual(given, genuine) ? token : undefined;
+  return isGenuine(value, `${token}.${signature}`) ? token : undefined;
 }
 
 /** The session that Better Auth made for this browser, found with one SELECT and without loading Better Auth. */

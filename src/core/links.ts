@@ -1,5 +1,6 @@
-import { createHmac, timingSafeEqual } from 'node:crypto';
+import { createHmac } from 'node:crypto';
 import type { Stage } from './backend.ts';
+import { isGenuine } from './genuine.ts';
 import { limits } from './limits.ts';
 import { Refusal } from './refusal.ts';
 
@@ -59,8 +60,7 @@ export function createLinks(url: string, secret: string) {
 
   function targetOf(purpose: Purpose, token: string) {
     const payload = token.slice(0, token.lastIndexOf('.'));
-    const [given, genuine] = [Buffer.from(token), Buffer.from(`${payload}.${signatureOf(purpose, payload)}`)];
-    if (given.length !== genuine.length || !timingSafeEqual(given, genuine)) {
+    if (!isGenuine(token, `${payload}.${signatureOf(purpose, payload)}`)) {
       throw new Refusal('not_found', 'This link is incomplete or not from this server: ask for a new one.');
     }
     const { target, expiresAt } = JSON.parse(Buffer.from(payload, 'base64url').toString());

@@ -1,4 +1,5 @@
-import { createHmac, timingSafeEqual } from 'node:crypto';
+import { createHmac } from 'node:crypto';
+import { isGenuine } from '../core/genuine.ts';
 
 /** No slug has two hyphens in a row. With the id and the signature, six digits of version fit a label's 63 characters. */
 const form = /^ver--(\w{8})(\w{4})(\w{4})(\w{4})(\w{12})\w{20}(\d{1,6})$/;
@@ -13,6 +14,5 @@ export function readVersionLabel(secret: string, label: string): { projectId: st
   const parts = form.exec(label);
   if (!parts) return undefined;
   const [projectId, version] = [parts.slice(1, 6).join('-'), Number(parts[6])];
-  const [given, genuine] = [Buffer.from(label), Buffer.from(versionLabel(secret, projectId, version))];
-  return given.length === genuine.length && timingSafeEqual(given, genuine) ? { projectId, version } : undefined;
+  return isGenuine(label, versionLabel(secret, projectId, version)) ? { projectId, version } : undefined;
 }

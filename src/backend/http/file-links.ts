@@ -1,5 +1,6 @@
-import { createHmac, timingSafeEqual } from 'node:crypto';
+import { createHmac } from 'node:crypto';
 import type { Collection } from '../../core/backend.ts';
+import { isGenuine } from '../../core/genuine.ts';
 import { encodeName, isObject } from '../../core/http.ts';
 import { limits } from '../../core/limits.ts';
 import { Refusal } from '../../core/refusal.ts';
@@ -21,9 +22,9 @@ function sign({ store, projectId, stage }: Space, payload: string): string {
 
 export function openLink(space: Space, token: string): Link {
   const payload = token.slice(0, token.lastIndexOf('.'));
-  const [given, genuine] = [Buffer.from(token), Buffer.from(sign(space, payload))];
-  const isGenuine = given.length === genuine.length && timingSafeEqual(given, genuine);
-  const link: Link | undefined = isGenuine ? JSON.parse(Buffer.from(payload, 'base64url').toString()) : undefined;
+  const link: Link | undefined = isGenuine(token, sign(space, payload))
+    ? JSON.parse(Buffer.from(payload, 'base64url').toString())
+    : undefined;
   if (link && link[5] > Date.now()) return link;
   throw new Refusal('not_found', "This file's link has expired or is incomplete: read its record again for a new one.");
 }
