@@ -34,7 +34,7 @@ export async function createAuth(store: Store, addresses: Addresses) {
     // Its limiter goes by headers that anyone can set, and hosted assistants share addresses.
     rateLimit: { enabled: false },
     telemetry: { enabled: false },
-    plugins: oauthPlugins(store, addresses),
+    plugins: oauthPlugins(addresses),
   });
   await auth.$context;
   return auth;

@@ -1,8 +1,8 @@
+import { dayMilliseconds } from '../core/limits.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { Database } from '../store/schema.ts';
 
 const defaultDailyTokens = 20_000_000;
-const dayMilliseconds = 86_400_000;
 
 const dayOf = (time: number) => new Date(time).toISOString().slice(0, 10);
 

@@ -7,8 +7,6 @@ import { envBlanker } from './env-blanking.ts';
 import { type BuiltApp, type CheckDeps, inspect, type Viewer } from './inspect.ts';
 import { storeThumbnail } from './pictures.ts';
 
-export { saveThumbnail } from './pictures.ts';
-
 export interface RouteChecks {
   browser: 'passed' | 'failed' | 'not-run';
   /** Why the check was not run. */

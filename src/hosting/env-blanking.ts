@@ -22,6 +22,6 @@ export async function envBlanker({ tree, read }: Files): Promise<(text: string) 
   }
   if (forms.size === 0) return (text) => text;
   const longestFirst = [...forms].sort((a, b) => b.length - a.length);
-  const pattern = new RegExp(longestFirst.map((form) => form.replace(/[^\w\s]/g, '\\$&')).join('|'), 'gi');
+  const pattern = new RegExp(longestFirst.map(RegExp.escape).join('|'), 'gi');
   return (text) => text.replace(pattern, '<hidden>');
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { findOwner } from '../accounts/people.ts';
 import { modelProviders } from '../core/model-settings.ts';
-import * as choice from '../edits/model-choice.ts';
+import { chosenModel } from '../edits/model-choice.ts';
 import type { Context } from './operation.ts';
 
 export const modelView = {
@@ -15,7 +15,7 @@ export const modelView = {
 };
 
 export async function viewModel(context: Context) {
-  const model = await choice.chosenModel(context);
+  const model = await chosenModel(context);
   if (!model) return { ready: false, models: [] };
   const { models, source, provider, url, key, keyLost } = model;
   const isOwner = (await findOwner(context.store.db)).id === context.caller.userId;

@@ -1,11 +1,11 @@
 import { finished } from 'node:stream';
-import type { HttpBindings } from '@hono/node-server';
 import { Hono, type Context as HonoContext } from 'hono';
 import type { Caller } from '../accounts/caller.ts';
+import { accessTokenPrefix } from '../accounts/grants/tokens.ts';
 import { callerOfKey } from '../accounts/keys.ts';
 import type { RateLimit } from '../accounts/rate-limit.ts';
 import { callerOfSession } from '../accounts/sessions.ts';
-import { bearerOf, isObject, jsonResponse, parseJson, readBody, refusalResponse } from '../core/http.ts';
+import { bearerOf, isObject, jsonResponse, type NodeEnv, parseJson, readBody, refusalResponse } from '../core/http.ts';
 import { Refusal } from '../core/refusal.ts';
 import { quote } from '../core/text.ts';
 import { operations } from '../operations/catalogue.ts';
@@ -16,11 +16,9 @@ import { openApiDocument, takesBody } from './openapi.ts';
 import { projectEvents } from './project-events.ts';
 import { runEvents } from './run-events.ts';
 
-type Env = { Bindings: HttpBindings };
-
 /** Every operation at its route, relative to `/api/v1`. */
-export function createRestRoutes(services: Services, rateLimit: RateLimit): Hono<Env> {
-  const routes = new Hono<Env>();
+export function createRestRoutes(services: Services, rateLimit: RateLimit): Hono<NodeEnv> {
+  const routes = new Hono<NodeEnv>();
   let document: string | undefined;
   routes.get('/openapi.json', () => {
     document ??= JSON.stringify(openApiDocument(services.addresses));
@@ -28,12 +26,12 @@ export function createRestRoutes(services: Services, rateLimit: RateLimit): Hono
   });
   routes.all('/openapi.json', () => wrongMethod('GET'));
 
-  async function authenticate(http: HonoContext<Env>): Promise<Caller> {
+  async function authenticate(http: HonoContext<NodeEnv>): Promise<Caller> {
     const { incoming } = http.env;
     const bearer = bearerOf(incoming);
     const caller = await (bearer ? callerOfKey(services.store.db, bearer) : callerOfSession(services, incoming));
     if (caller) return caller;
-    if (bearer?.startsWith('sto_')) {
+    if (bearer?.startsWith(accessTokenPrefix)) {
       throw new Refusal(
         'unauthorized',
         'An OAuth token works on /api/mcp only: use an API key here, as "Authorization: Bearer sth_...".',
@@ -42,7 +40,7 @@ export function createRestRoutes(services: Services, rateLimit: RateLimit): Hono
     throw new Refusal('unauthorized', 'This needs a valid API key: send one as "Authorization: Bearer sth_...".');
   }
 
-  async function answer(operation: Operation, http: HonoContext<Env>): Promise<Response> {
+  async function answer(operation: Operation, http: HonoContext<NodeEnv>): Promise<Response> {
     const caller = await authenticate(http);
     await rateLimit(caller.userId);
     const result = await operation.endpoint.call(await argumentsOf(operation, http), {
@@ -56,7 +54,10 @@ export function createRestRoutes(services: Services, rateLimit: RateLimit): Hono
     return jsonResponse(JSON.stringify(result), operation.answersWithRun && result.status === 'running' ? 202 : 200);
   }
 
-  async function follow(http: HonoContext<Env>, open: (follower: Follower) => Promise<Response>): Promise<Response> {
+  async function follow(
+    http: HonoContext<NodeEnv>,
+    open: (follower: Follower) => Promise<Response>,
+  ): Promise<Response> {
     if (!['GET', 'HEAD'].includes(http.req.method)) return wrongMethod('GET');
     const caller = await authenticate(http);
     await rateLimit(caller.userId);
@@ -97,7 +98,7 @@ function wrongMethod(allow: string): Response {
 }
 
 /** The query, the body and the path, as one set of arguments. */
-async function argumentsOf(operation: Operation, http: HonoContext<Env>): Promise<unknown> {
+async function argumentsOf(operation: Operation, http: HonoContext<NodeEnv>): Promise<unknown> {
   const bytes = takesBody(operation) ? await readBody(http.env.incoming) : undefined;
   const body = bytes?.length ? parseJson(bytes) : {};
   if (!isObject(body)) {
@@ -118,7 +119,7 @@ async function argumentsOf(operation: Operation, http: HonoContext<Env>): Promis
   return Object.fromEntries(args);
 }
 
-function idempotencyKeyOf(http: HonoContext<Env>): string | undefined {
+function idempotencyKeyOf(http: HonoContext<NodeEnv>): string | undefined {
   const key = http.req.header('idempotency-key');
   if (key && key.length > 255)
     throw new Refusal('invalid_input', 'The Idempotency-Key is over 255 characters: shorten it.');

@@ -2,12 +2,11 @@ import { cimd } from '@better-auth/cimd';
 import { mcp } from '@better-auth/mcp';
 import type { Addresses } from '../../core/addresses.ts';
 import { sha256 } from '../../core/tree.ts';
-import type { Store } from '../../store/store.ts';
 import { fetchClientDocument } from './client-document.ts';
 import { scopesOf } from './scopes.ts';
 import { accessTokenPrefix, refreshTokenPrefix, replayGraceSeconds } from './tokens.ts';
 
-export function oauthPlugins(_store: Store, addresses: Addresses) {
+export function oauthPlugins(addresses: Addresses) {
   return [
     mcp({
       loginPage: '/consent',

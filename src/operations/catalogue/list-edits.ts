@@ -6,7 +6,7 @@ import { offset, projectId } from '../arguments.ts';
 import { ownProject } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import { paged, pageOf } from '../paging.ts';
-import { isoTime, timestamp } from '../project-view.ts';
+import { isoTime, isoTimeOrNull, timestamp } from '../project-view.ts';
 import { runView, viewRun } from '../run-view.ts';
 
 const entry = z.object({
@@ -38,7 +38,7 @@ export default defineOperation({
       ...viewRun(addresses, project, run),
       prompt: run.prompt,
       startedAt: isoTime(run.startedAt),
-      finishedAt: run.finishedAt === null ? null : isoTime(run.finishedAt),
+      finishedAt: isoTimeOrNull(run.finishedAt),
       pictures: (pictures.get(run.id) ?? []).map(({ name, use, hash, kind }) => ({
         name,
         use,
