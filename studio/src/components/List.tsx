@@ -13,22 +13,17 @@ export function IconTile({ icon: Icon }: { icon: LucideIcon }) {
 }
 
 type RowProps = {
-  icon: LucideIcon /** An image's address, shown in place of the icon. */;
-  picture?: string;
+  icon: LucideIcon;
   title: ReactNode;
   badges?: ReactNode;
   details: ReactNode;
   children?: ReactNode;
 };
 
-export function Row({ icon, picture, title, badges, details, children }: RowProps) {
+export function Row({ icon, title, badges, details, children }: RowProps) {
   return (
     <li className="flex flex-wrap items-start gap-x-4 gap-y-3 p-4 sm:items-center">
-      {picture ? (
-        <img src={picture} alt="" loading="lazy" className="h-10 w-16 shrink-0 rounded-lg border object-cover" />
-      ) : (
-        <IconTile icon={icon} />
-      )}
+      <IconTile icon={icon} />
       <div className="min-w-0 grow basis-52 space-y-0.5 wrap-anywhere">
         <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
           <bdi className="font-medium">{title}</bdi>

@@ -8,6 +8,7 @@ import {
   DropdownMenuSeparator,
   DropdownMenuTrigger,
 } from '@/components/ui/dropdown-menu';
+import { limits } from '../../../../src/core/limits.ts';
 import { useWrite } from '../../api/operations.ts';
 import { ActionDialog } from '../../components/ActionDialog.tsx';
 import { Field } from '../../components/Form.tsx';
@@ -68,7 +69,7 @@ export function AppMenu({ id, name }: { id: string; name: string }) {
       <ActionDialog
         menu={from('trash')}
         title="Move this app to the trash?"
-        description={`${name} goes offline now. You can restore it for 30 days.`}
+        description={`${name} goes offline now. You can restore it for ${limits.trashDays} days.`}
         confirm="Move to trash"
         destructive
         action={useWrite('delete_project')}

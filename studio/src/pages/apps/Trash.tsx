@@ -1,6 +1,7 @@
 import { AppWindow, ArchiveRestore, Trash2 } from 'lucide-react';
 import { Link } from 'react-router';
 import { Button } from '@/components/ui/button';
+import { limits } from '../../../../src/core/limits.ts';
 import { useRead, useWrite } from '../../api/operations.ts';
 import { Empty, List, Row } from '../../components/List.tsx';
 import { Loaded } from '../../components/Loaded.tsx';
@@ -17,7 +18,7 @@ export function Trash() {
   return (
     <Page
       title="Trash"
-      description="A deleted app stays here for 30 days, with all its versions."
+      description={`A deleted app stays here for ${limits.trashDays} days, with all its versions.`}
       action={
         <Link to="/" className="link text-sm">
           All apps

@@ -13,5 +13,9 @@ export type Tab = (typeof tabs)[number]['tab'];
 
 export const tabAddress = (projectId: string, tab: Tab) => `/projects/${projectId}${tab === 'chat' ? '' : `/${tab}`}`;
 
+export function fileAddress(projectId: string, file: string, line?: number) {
+  return `${tabAddress(projectId, 'code')}?${new URLSearchParams({ file, ...(line ? { line: String(line) } : {}) })}`;
+}
+
 export const versionAddress = (projectId: string, version?: number) =>
   `${tabAddress(projectId, 'history')}?version=${version}`;

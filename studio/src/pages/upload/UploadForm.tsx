@@ -3,6 +3,7 @@ import { ImageUp, LoaderCircle } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { Button, buttonVariants } from '@/components/ui/button';
 import { cn } from '@/lib/utils';
+import { megabytes } from '../../../../src/core/limits.ts';
 import type { UploadFacts } from '../../../../src/transfer/picture-upload.ts';
 import { ApiError } from '../../api/request.ts';
 import { Failure, Notice } from '../../components/Notice.tsx';
@@ -71,7 +72,7 @@ export function UploadForm({ token, facts }: { token: string; facts: UploadFacts
           </label>
           <p className="text-sm text-muted-foreground">
             <span className="pointer-coarse:hidden">Or drop it here. </span>
-            {facts.kind}, up to {facts.mostBytes / 2 ** 20} MB.
+            {facts.kind}, up to {megabytes(facts.mostBytes)}.
           </p>
         </div>
         {/* It covers the box, so that a click, a tap and a drop all reach the browser's own control. */}

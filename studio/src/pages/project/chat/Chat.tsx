@@ -4,12 +4,12 @@ import type { Problem } from '../../../../../src/core/problem.ts';
 import type { Output } from '../../../api/operations.ts';
 import { Loaded } from '../../../components/Loaded.tsx';
 import { NoModel } from '../../../components/NoModel.tsx';
+import { fileAddress } from '../addresses.ts';
 import { Trouble } from '../Trouble.tsx';
 import type { Edit, Editing, PointedElement } from '../use-editing.ts';
 import { useKeptText } from '../use-kept-text.ts';
 import { Composer } from './Composer.tsx';
 import { Conversation } from './Conversation.tsx';
-import { fileAddress } from './Files.tsx';
 import { usePictures } from './use-pictures.ts';
 
 type Props = {

@@ -1,10 +1,6 @@
 import { FileCode } from 'lucide-react';
 import { Link } from 'react-router';
-import { tabAddress } from '../addresses.ts';
-
-export function fileAddress(projectId: string, file: string, line?: number) {
-  return `${tabAddress(projectId, 'code')}?${new URLSearchParams({ file, ...(line ? { line: String(line) } : {}) })}`;
-}
+import { fileAddress } from '../addresses.ts';
 
 const shownAtFirst = 4;
 

@@ -9,6 +9,7 @@ import { inStudiosTerms } from '../../../api/wording.ts';
 import { CheckboxField, Form, Submit } from '../../../components/Form.tsx';
 import { Loaded } from '../../../components/Loaded.tsx';
 import { Notice } from '../../../components/Notice.tsx';
+import { tabAddress } from '../addresses.ts';
 import type { TabProps } from '../tab.tsx';
 
 type Props = TabProps & { publish: UseMutationResult<Output<'publish_project'>, Error, Input<'publish_project'>> };
@@ -21,7 +22,7 @@ export function Release({ project, publish }: Props) {
     <Notice tone="warning">
       Version {project.version} does not build, so it cannot be published.{' '}
       <DialogClose asChild>
-        <Link to={`/projects/${project.id}/code`} className="link">
+        <Link to={tabAddress(project.id, 'code')} className="link">
           See the problems
         </Link>
       </DialogClose>
@@ -50,7 +51,7 @@ function FutureAddress({ project }: TabProps) {
     <div className="flex items-center justify-between gap-3 rounded-lg border bg-muted px-3 py-2.5 text-sm">
       <span className="font-mono text-[0.8125rem] wrap-anywhere">{host}</span>
       <DialogClose asChild>
-        <Link to={`/projects/${project.id}/settings`} className="link" aria-label="Change the address">
+        <Link to={tabAddress(project.id, 'settings')} className="link" aria-label="Change the address">
           Change
         </Link>
       </DialogClose>
