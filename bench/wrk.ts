@@ -28,7 +28,7 @@ async function rateUnder({ url, headers, body }: Load, seconds: number): Promise
 /** The median rate of each load. They take turns, so that a busy moment of the machine slows them all. */
 export async function ratesInTurns<Loads extends Load[]>(loads: [...Loads], quick: boolean) {
   const sides = loads.map((load) => ({ load, rates: [] as number[] }));
-  for (const { load } of sides) await rateUnder(load, 1);
+  for (const { load } of sides) await rateUnder(load, quick ? 1 : 3);
   for (let round = 0; round < (quick ? 1 : 5); round++) {
     for (const { load, rates } of sides) rates.push(await rateUnder(load, quick ? 1 : 2));
   }
