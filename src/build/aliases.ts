@@ -3,6 +3,7 @@ import { parse } from 'jsonc-parser';
 import { z } from 'zod';
 import { createCache } from './cache.ts';
 import type { BuildContext } from './context.ts';
+import { packageNameOf } from './packages/specs.ts';
 
 /** One entry of `paths`. Targets are paths from the top of the project; a `*` in them stands for the one in the pattern. */
 export interface Alias {
@@ -91,6 +92,6 @@ export function applyAlias({ pattern, targets, except }: Alias, specifier: strin
   if (star < 0) return specifier === pattern ? targets : [];
   const [start, end] = [pattern.slice(0, star), pattern.slice(star + 1)];
   if (!specifier.startsWith(start) || !specifier.slice(star).endsWith(end)) return [];
-  if (except?.has(specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/'))) return [];
+  if (except?.has(packageNameOf(specifier))) return [];
   return targets.map((target) => target.replace('*', () => specifier.slice(star, specifier.length - end.length)));
 }

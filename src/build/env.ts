@@ -3,6 +3,9 @@ import { createCache } from './cache.ts';
 import type { BuildContext } from './context.ts';
 import { notUtf8 } from './problems.ts';
 
+/** What Vite's production mode puts in every `import.meta.env`. */
+export const builtInEnv = { MODE: 'production', PROD: true, DEV: false, SSR: false, BASE_URL: '/' };
+
 /** Later files win, as in Vite's production mode. */
 export const envFiles = ['.env', '.env.local', '.env.production', '.env.production.local'];
 
@@ -54,15 +57,13 @@ export async function readEnv(context: BuildContext): Promise<Record<string, str
   return Object.fromEntries(names.map((name) => [name, lookUp(name, 0) ?? '']));
 }
 
-const builtIn = { BASE_URL: '/', MODE: 'production', PROD: 'true', DEV: 'false', SSR: 'false' };
-
 /** Fills in `%VITE_NAME%` and its kin, and says where values of .env now stand. An unknown name stays as written. */
 export function fillInEnv(source: string, env: Record<string, string>) {
-  const values: Record<string, string> = { ...builtIn, ...env };
+  const values: Record<string, string | boolean> = { ...builtInEnv, ...env };
   const filled: { name: string; start: number; end: number }[] = [];
   let shift = 0;
   const html = source.replace(/%(VITE_\w+|BASE_URL|MODE|PROD|DEV|SSR)%/g, (whole, name: string, at: number) => {
-    const value = values[name] ?? whole;
+    const value = String(values[name] ?? whole);
     if (name in env) filled.push({ name, start: at + shift, end: at + shift + value.length });
     shift += value.length - whole.length;
     return value;

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Problem } from '../core/problem.ts';
+import { lineAt } from '../core/text.ts';
 import type { BuildContext } from './context.ts';
 
 const frameworks: [name: string, packageName: RegExp, file?: RegExp][] = [
@@ -34,8 +35,8 @@ export async function findFramework(context: BuildContext, packages: string[]): 
     const path = listed ? 'package.json' : paths.find((candidate) => file?.test(candidate));
     const ref = path && context.files.get(path);
     if (!path || !ref) continue;
-    const lines = listed ? (await context.text(ref)).split('\n') : [];
-    const line = Math.max(1, 1 + lines.findIndex((text) => text.includes(`"${listed}":`)));
+    const text = listed ? await context.text(ref) : '';
+    const line = lineAt(text, text.indexOf(`"${listed}":`));
     return { path, line, message: `This app is made with ${name}, which does not build here: ${instead}.` };
   }
   return undefined;

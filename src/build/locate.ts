@@ -1,9 +1,10 @@
 import { createContext } from './context.ts';
+import type { Place } from './problems.ts';
 import { traceModule } from './scripts/compile.ts';
 import type { Graph } from './scripts/graph.ts';
 import { definitionHead } from './scripts/link.ts';
 import { assembleSite } from './site.ts';
-import type { BuildInput, Frame, SourcePlace } from './types.ts';
+import type { BuildInput, Frame } from './types.ts';
 
 /** Builds keep no source maps. The same files always give the same site, so a map is made when a frame needs it. */
 export async function locateFrames(input: BuildInput, frames: Frame[], cacheDir: string) {
@@ -11,7 +12,7 @@ export async function locateFrames(input: BuildInput, frames: Frame[], cacheDir:
   const graph = await assembleSite(context, cacheDir);
   const tracers = new Map<string, ReturnType<typeof traceModule>>();
 
-  async function locate({ path, line, column }: Frame): Promise<SourcePlace | undefined> {
+  async function locate({ path, line, column }: Frame): Promise<Place | undefined> {
     const sitePath = path.replace(/^\//, '');
     const hash = context.site.get(sitePath)?.hash;
     if (!hash || !graph) return undefined;

@@ -1,12 +1,13 @@
 import type { Contents, Tree } from '../core/tree.ts';
 import type { Failures, InstallRequest } from './packages/shelf.ts';
-import type { BuildResult, Frame, SourcePlace, TouchedRoutes } from './types.ts';
+import type { Place } from './problems.ts';
+import type { BuildResult, Frame, TouchedRoutes } from './types.ts';
 
 export type Job = { type: 'build' } | { type: 'locate'; frames: Frame[] } | { type: 'routes'; changedFiles: string[] };
 
 export interface Answers {
   build: BuildResult;
-  locate: (SourcePlace | undefined)[];
+  locate: (Place | undefined)[];
   routes: TouchedRoutes;
 }
 

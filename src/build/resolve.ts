@@ -3,6 +3,7 @@ import { unescape as decodeUrl } from 'node:querystring';
 import { isEnvFile } from '../core/env-files.ts';
 import type { Tree } from '../core/tree.ts';
 import { applyAlias } from './aliases.ts';
+import { backendFile } from './backend-file.ts';
 import { nearestFiles } from './checks/nearest.ts';
 import { type BuildContext, emitHashed, type ProjectFile } from './context.ts';
 import { refuseComponentFile } from './frameworks.ts';
@@ -11,6 +12,9 @@ export const isScript = (path: string) => /\.(m?[jt]s|[jt]sx)$/i.test(path);
 export const isPage = (path: string) => /\.html?$/i.test(path);
 export const isJson = (path: string) => /\.json$/i.test(path);
 export const isStylesheet = (path: string) => /\.css$/i.test(path);
+
+/** Nothing may bring these into a site. */
+export const isPrivate = (path: string) => isEnvFile(path) || path === backendFile;
 
 /** The only kinds of file that are served from outside `public/`, and only when something refers to them. */
 export const isMedia = (path: string) =>
@@ -80,7 +84,7 @@ function resolvePath(
     if (!ref) continue;
     const foreign = refuseComponentFile(path);
     if (foreign) return { kind: 'refused', message: foreign };
-    if (!isEnvFile(path) && path !== 'backend.json') return { kind: 'file', file: { path, ...ref } };
+    if (!isPrivate(path)) return { kind: 'file', file: { path, ...ref } };
     return {
       kind: 'refused',
       message: `${path} is private, and using it here would show it to every visitor. Put the values that may be public in a source file.`,
@@ -116,7 +120,10 @@ export function resolveImport(project: Project, specifier: string, importer: str
   return resolvePath(project.files, specifier, importer, spellImport, unalias(project, specifier));
 }
 
-const pathOfUrl = (url: string) => decodeUrl(url.replace(/[?#].*/s, ''));
+/** An address less its query and fragment. */
+export const withoutEnding = (url: string) => url.replace(/[?#].*/s, '');
+
+const pathOfUrl = (url: string) => decodeUrl(withoutEnding(url));
 
 /** Resolves an address in HTML or CSS, where names are percent-encoded and may end in a query or a fragment. */
 export function resolveUrl(files: Tree, url: string, importer: string): Resolution {

@@ -9,7 +9,7 @@ import type { Graph } from './scripts/graph.ts';
 const scans = createCache<FoundKey[]>(4);
 const sightings = createCache<{ found: boolean }>(1);
 
-const isBinary = (path: string) => isMedia(path) && !/\.(svg|webmanifest|vtt|txt)$/i.test(path);
+const isBinary = (path: string) => isMedia(path) && !/\.(svg|webmanifest|vtt)$/i.test(path);
 
 /** Reports the secret keys in a finished site. Scripts are scanned by module, so a change costs one module's scan. */
 export async function checkSecrets(context: BuildContext, graph: Graph): Promise<void> {

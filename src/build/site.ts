@@ -1,4 +1,5 @@
 import { isEnvFile } from '../core/env-files.ts';
+import { sortedEntries } from '../core/tree.ts';
 import { readAliases } from './aliases.ts';
 import { assetFolder, isHashedAsset } from './assets.ts';
 import { backendFile, readBackendFile } from './backend-file.ts';
@@ -9,7 +10,7 @@ import { supplyClient } from './fixes/backend-client.ts';
 import { findFixes } from './fixes/find.ts';
 import { explainMissingPage, findFramework, noteServices } from './frameworks.ts';
 import { bundlePackages } from './packages/bundle.ts';
-import { readManifest } from './packages/open.ts';
+import { readManifest } from './packages/manifest.ts';
 import { type PagePart, writePage } from './page.ts';
 import { replacementOf } from './page-parts.ts';
 import { hideEnvValues, readPages, type SitePage, walkPages } from './pages.ts';
@@ -37,7 +38,7 @@ export async function buildSite(input: BuildInput, cacheDir: string): Promise<Bu
   const fixes = graph ? await findFixes(context, graph) : [];
   const offered = fixes.length > 0 ? { fixes } : {};
   if (context.problems.length > 0) return { problems: listProblems(context.problems), ...offered };
-  const files = new Map([...context.site].sort(([a], [b]) => (a < b ? -1 : 1)));
+  const files = new Map(sortedEntries(context.site));
   return { site: { files, generated: context.generated }, problems: [], ...offered };
 }
 

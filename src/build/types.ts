@@ -1,6 +1,7 @@
 import type { Problem } from '../core/problem.ts';
 import type { Contents, ReadContents, Tree } from '../core/tree.ts';
 import type { Shelf } from './packages/shelf.ts';
+import type { Place } from './problems.ts';
 
 export interface BuildInput {
   files: Tree;
@@ -39,8 +40,6 @@ export interface Frame {
   column: number;
 }
 
-export type SourcePlace = Omit<Problem, 'message'>;
-
 export interface TouchedRoutes {
   /** `/`, and then the most directly touched first. */
   paths: string[];
@@ -53,7 +52,7 @@ export interface TouchedRoutes {
 export interface Builder {
   build(input: BuildInput): Promise<BuildResult>;
   /** Where each frame is in the source; nothing for a frame in a package or in the module loader. */
-  locate(input: BuildInput, frames: Frame[]): Promise<(SourcePlace | undefined)[]>;
+  locate(input: BuildInput, frames: Frame[]): Promise<(Place | undefined)[]>;
   /** The addresses that are worth loading after those files changed. */
   routes(input: BuildInput, changedFiles: readonly string[]): Promise<TouchedRoutes>;
   close(): Promise<void>;

@@ -1,5 +1,5 @@
 import { isId } from '../core/ids.ts';
-import { limits } from '../core/limits.ts';
+import { dayMilliseconds, limits } from '../core/limits.ts';
 import { Refusal } from '../core/refusal.ts';
 import { quote } from '../core/text.ts';
 import { chargeRestored } from '../store/quotas.ts';
@@ -8,7 +8,7 @@ import type { Store } from '../store/store.ts';
 import type { ProjectKey } from './find.ts';
 import { inTurn, lockProject, refuseWhileEditing } from './lock.ts';
 
-export const trashMilliseconds = limits.trashDays * 24 * 3600 * 1000;
+export const trashMilliseconds = limits.trashDays * dayMilliseconds;
 
 export async function moveToTrash({ db, events }: Store, key: ProjectKey): Promise<void> {
   await inTurn(db, key, () =>

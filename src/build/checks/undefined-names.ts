@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { BuildContext } from '../context.ts';
 import { listExports } from '../packages/exports.ts';
-import { findPackage } from '../packages/installed.ts';
+import { shippedPackage } from '../packages/installed.ts';
 import type { Page } from '../page.ts';
 import type { Graph } from '../scripts/graph.ts';
 import { type FileDeclarations, readDeclarations } from './declarations.ts';
@@ -68,8 +68,8 @@ async function evidentImports(
     return isDefault ? `import ${name} from '${from}';` : [];
   });
   for (const specifier of ['react', 'react-router-dom', ...(use === 'library' ? [] : ['lucide-react'])]) {
-    const source = findPackage(specifier);
-    if ('message' in source || !(await listExports(source, cacheDir)).names?.has(name)) continue;
+    const source = shippedPackage(specifier);
+    if (!source || !(await listExports(source, cacheDir)).names?.has(name)) continue;
     // Packages also export plain words, such as `data` and `version`, which are more likely a forgotten variable.
     if (/[A-Z]|^(memo|lazy)$/.test(name)) lines.push(`import { ${name} } from '${specifier}';`);
     break;

@@ -15,11 +15,11 @@ export interface PackageImport {
 }
 
 /** One of the starter's packages as Setherion ships it, whatever the project lists. It serves for hints. */
-export function findPackage(specifier: string): PackageImport | { message: string } {
+export function shippedPackage(specifier: string): PackageImport | undefined {
   const name = packageNameOf(specifier);
   const pinned = shippedNames.includes(name) && shippedTree[topLevel(name)];
   const directory = pinned && shippedDirectory(pinned);
-  if (!pinned || !directory) return { message: `The starter has no package "${name}".` };
+  if (!pinned || !directory) return undefined;
   const id = idOf(closure(shippedTree, [name]));
   return { name, specifier, version: pinned.version, id, directory, root: packageRoot };
 }

@@ -14,10 +14,6 @@ import { isShipped, shippedDirectory } from './shipped.ts';
 import { isPackageName, packageNameOf } from './specs.ts';
 import { entriesOf, linkTree } from './store.ts';
 
-export { readPackageFile } from './files.ts';
-export type { PackageImport } from './installed.ts';
-export { readManifest } from './manifest.ts';
-
 export type Opened = Map<string, PackageImport | { message: string }>;
 
 /** `entries` are the cache's: the tree's own folder, and then its packages. A shipped tree has none. */

@@ -1,12 +1,13 @@
 import type { BuildOptions } from 'esbuild';
 import { packageRoot } from '../../core/package-root.ts';
+import { builtInEnv } from '../env.ts';
 
 export const define = {
   'process.env.NODE_ENV': '"production"',
   'globalThis.process.env.NODE_ENV': '"production"',
   'process.env': '{}',
   global: 'globalThis',
-  'import.meta.env': '{"MODE":"production","PROD":true,"DEV":false,"SSR":false,"BASE_URL":"/"}',
+  'import.meta.env': JSON.stringify(builtInEnv),
 };
 
 /** Shared by listing a package's exports and bundling it, so that both see the same files. */

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { isEnvFile } from '../../core/env-files.ts';
+import { backendFile } from '../backend-file.ts';
 import { createCache } from '../cache.ts';
 import { createContext } from '../context.ts';
 import { isStylesheet } from '../resolve.ts';
@@ -85,7 +86,7 @@ function rankRoutes(graph: Graph, outlined: Map<string, Outline>, changedFiles: 
   const { nearest, tables } = reach(graph.entries);
   const isEverywhere = (path: string) =>
     !graph.nodes.has(`/${path}`) &&
-    (['index.html', 'backend.json'].includes(path) || isStylesheet(path) || isEnvFile(path));
+    (['index.html', backendFile].includes(path) || isStylesheet(path) || isEnvFile(path));
   visit(routesIn(tables), '/', changedFiles.some(isEverywhere) ? 0 : nearest);
   return ranked;
 }

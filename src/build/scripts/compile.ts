@@ -2,6 +2,7 @@ import { SourceMap, type SourceMapPayload } from 'node:module';
 import { type TransformFailure, transform } from 'esbuild';
 import MagicString from 'magic-string';
 import { transformSync } from 'oxc-transform';
+import { builtInEnv } from '../env.ts';
 import { type Fault, foundAt, locator, syntaxFault } from '../problems.ts';
 import { scanClasses } from '../styles/classes.ts';
 import { brokenShape, type ModuleShape, wrapModule } from './wrap.ts';
@@ -13,14 +14,12 @@ export interface CompiledModule extends ModuleShape {
   classes: string[];
 }
 
-export const appEnv = { MODE: 'production', PROD: true, DEV: false, SSR: false, BASE_URL: '/' };
-
 const define = {
   'process.env.NODE_ENV': '"production"',
   'process.env': '{}',
   'import.meta.hot': 'undefined',
   ...Object.fromEntries(
-    Object.entries(appEnv).map(([key, value]) => [`import.meta.env.${key}`, JSON.stringify(value)]),
+    Object.entries(builtInEnv).map(([key, value]) => [`import.meta.env.${key}`, JSON.stringify(value)]),
   ),
 };
 

@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import { isEnvFile } from '../../core/env-files.ts';
 import type { BuildContext } from '../context.ts';
-import { isJson, isProjectPath, isScript, leavesProject, projectPath, unalias } from '../resolve.ts';
+import { isJson, isPrivate, isProjectPath, isScript, leavesProject, projectPath, unalias } from '../resolve.ts';
 import { isImportable } from './file-modules.ts';
 import type { Form } from './forms.ts';
 
@@ -10,8 +9,7 @@ const json = JSON.stringify;
 
 /** The files that a pattern may match. */
 function* filesUnder({ files }: BuildContext, folder: string, importer: string): Generator<string> {
-  for (const path of files.keys())
-    if (path.startsWith(folder) && path !== importer && path !== 'backend.json' && !isEnvFile(path)) yield path;
+  for (const path of files.keys()) if (path.startsWith(folder) && path !== importer && !isPrivate(path)) yield path;
 }
 
 /** A folder as code names it, as a path in the project that is empty or ends in a slash. */

@@ -3,11 +3,11 @@ import { type BuildContext, type ProjectFile, report } from '../context.ts';
 import { correctCase } from '../fixes/letter-case.ts';
 import type { PackageExports } from '../packages/exports.ts';
 import type { PackageImport } from '../packages/installed.ts';
-import { readManifest } from '../packages/open.ts';
+import { readManifest } from '../packages/manifest.ts';
 import { packageNameOf } from '../packages/specs.ts';
 import type { PagePart } from '../page.ts';
 import type { Place } from '../problems.ts';
-import { isProjectPath, isStylesheet, type Resolution, resolveImport, resolveUrl } from '../resolve.ts';
+import { isProjectPath, isStylesheet, type Resolution, resolveImport, resolveUrl, withoutEnding } from '../resolve.ts';
 import { cssModuleNames, isCssModule } from '../styles/modules.ts';
 import type { StyleSource } from '../styles/sources.ts';
 import { type CompiledModule, compileModule } from './compile.ts';
@@ -155,7 +155,7 @@ export async function walkScripts(context: BuildContext, scripts: PagePart[], ca
 
   /** A bare name is a file beside the importer, or else of a package. Vite leaves what is neither to the browser. */
   function followUrl(url: string, worker: boolean, id: string, place: Place): string | undefined {
-    const path = url.replace(/[?#].*/s, '');
+    const path = withoutEnding(url);
     const mode = worker ? 'worker-url' : 'url';
     const isBare = !isProjectPath(context, path);
     const named = isBare ? `./${path}` : path;

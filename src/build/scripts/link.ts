@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import { type BuildContext, emitHashed, outputOf } from '../context.ts';
+import { builtInEnv } from '../env.ts';
 import type { PackageUrls } from '../packages/bundle.ts';
 import type { ChunkPlan } from './chunks.ts';
-import { appEnv, minifyFunction } from './compile.ts';
+import { minifyFunction } from './compile.ts';
 import { starExports } from './exports.ts';
 import type { Graph } from './graph.ts';
 import { runModules } from './runtime.ts';
@@ -65,7 +66,7 @@ function envOf(context: BuildContext, graph: Graph, ids: string[]): object {
     const node = graph.nodes.get(id);
     if (node?.kind === 'script') for (const name of node.module.envNames) names.add(name);
   }
-  const values = Object.entries({ ...context.env, ...appEnv });
+  const values = Object.entries({ ...context.env, ...builtInEnv });
   return Object.fromEntries(values.filter(([name]) => names.has(name) || names.has(undefined)));
 }
 

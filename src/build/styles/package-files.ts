@@ -3,7 +3,9 @@ import { createRequire } from 'node:module';
 import { refOf } from '../../core/tree.ts';
 import { createCache } from '../cache.ts';
 import type { BuildContext, Output } from '../context.ts';
-import { openPackages, type PackageImport, readPackageFile } from '../packages/open.ts';
+import { readPackageFile } from '../packages/files.ts';
+import type { PackageImport } from '../packages/installed.ts';
+import { openPackages } from '../packages/open.ts';
 
 export interface PackageFile extends Output {
   owner: PackageImport;

@@ -1,5 +1,5 @@
 import type { BuildContext } from '../context.ts';
-import { readManifest } from '../packages/open.ts';
+import { readManifest } from '../packages/manifest.ts';
 import { isProjectPath, resolveImport } from '../resolve.ts';
 import { evaluateConfig, findConfig, unavailablePlugin } from './config/evaluate.ts';
 import { type Major, shippedPlugins } from './config/plugins.ts';

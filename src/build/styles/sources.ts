@@ -3,7 +3,7 @@ import MagicString from 'magic-string';
 import { sha256 } from '../../core/tree.ts';
 import { createCache } from '../cache.ts';
 import { type BuildContext, emitHashed, type ProjectFile, report } from '../context.ts';
-import { readManifest } from '../packages/open.ts';
+import { readManifest } from '../packages/manifest.ts';
 import type { Place } from '../problems.ts';
 import {
   isExternal,
@@ -15,6 +15,7 @@ import {
   resolveUrl,
   serveUrl,
   unalias,
+  withoutEnding,
 } from '../resolve.ts';
 import { scanFiles } from './classes.ts';
 import { isCssModule, openCssModule } from './modules.ts';
@@ -46,7 +47,6 @@ type Sheet = { id: string; chain: string[]; printed: boolean } & (
 
 const parsedFiles = createCache<ParsedCss>(8);
 const needsPreprocessor = (path: string) => /\.(s[ac]ss|less|styl)$/i.test(path);
-const withoutEnding = (url: string) => url.replace(/[?#].*/s, '');
 
 export async function gatherSources(context: BuildContext, root: StyleSource): Promise<StyleSources> {
   const sources: StyleSources = { texts: new Map(), remoteImports: [], classes: [], scripts: [], signs: {} };

@@ -1,5 +1,6 @@
 import type { CssSyntaxError } from 'postcss';
 import type { Problem } from '../../core/problem.ts';
+import { lineAt } from '../../core/text.ts';
 import { sha256 } from '../../core/tree.ts';
 import { createCache } from '../cache.ts';
 import { type BuildContext, type Output, outputOf } from '../context.ts';
@@ -71,7 +72,7 @@ function explain(reason: string, source: StyleSource, { texts }: StyleSources): 
   const pattern = new RegExp(isApply ? `(?<=@apply(\\s[^;}]*)?\\s)${exactly}(?![^\\s;}])` : exactly);
   for (const [id, text] of texts) {
     const at = id.startsWith('/') && quoted ? text.search(pattern) : -1;
-    if (at >= 0) return { path: id.slice(1), line: text.slice(0, at).split('\n').length, message };
+    if (at >= 0) return { path: id.slice(1), line: lineAt(text, at), message };
   }
   return { path: source.path, line: 'line' in source ? source.line : 1, message };
 }

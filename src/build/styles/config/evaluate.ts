@@ -1,4 +1,5 @@
 import { type TransformFailure, transform } from 'esbuild';
+import { lineAt } from '../../../core/text.ts';
 import { sha256 } from '../../../core/tree.ts';
 import { createCache } from '../../cache.ts';
 import { type BuildContext, type ProjectFile, report } from '../../context.ts';
@@ -50,8 +51,8 @@ export async function evaluateConfig(
 
   async function refuse(file: ProjectFile, message: string, mention = ''): Promise<undefined> {
     isSound = false;
-    const lines = (await context.text(file)).split('\n');
-    const line = Math.max(1, lines.findIndex((text) => text.includes(mention)) + 1);
+    const text = await context.text(file);
+    const line = lineAt(text, text.indexOf(mention));
     return void report(context, file.path, [{ line, message }]);
   }
 

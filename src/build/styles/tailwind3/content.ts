@@ -1,14 +1,10 @@
-import { createRequire } from 'node:module';
 import { posix } from 'node:path';
+import picomatch from 'picomatch';
 import { isEnvFile } from '../../../core/env-files.ts';
 import { createCache } from '../../cache.ts';
 import type { BuildContext } from '../../context.ts';
 import { isMedia } from '../../resolve.ts';
 import { type Config, tailwind3 } from './internals.ts';
-
-const picomatch: (globs: string[], options: object) => (path: string) => boolean = createRequire(import.meta.url)(
-  'picomatch',
-);
 
 /** The words of a text that could be classes, and those among them with a `min-[…]` or `max-[…]` variant. */
 export interface Words {
@@ -42,7 +38,7 @@ export function openContent(config: Config): Content {
     const scans: Promise<Words>[] = [];
     for (const glob of globs.filter((glob) => /^[^!]*node_modules\//.test(glob))) {
       const note = `Tailwind reads only the project's files, so "${glob}" in its content adds no classes. Put those that the package needs in the safelist.`;
-      if (!context.notes.includes(note)) context.notes.push(note);
+      context.notes.push(note);
     }
     for (const [path, ref] of context.files) {
       if (!isNamed(path) || isEnvFile(path) || (isMedia(path) && !path.endsWith('.svg'))) continue;
