@@ -53,8 +53,8 @@ const checks: Record<string, (settings: Settings) => Promise<Finding | undefined
     }
   },
 
-  async Builds({ dataDir }) {
-    const builder = createBuilder({ cacheDir: join(dataDir, 'cache') });
+  async Builds({ dataDir, packageCacheMegabytes }) {
+    const builder = createBuilder({ cacheDir: join(dataDir, 'cache'), cacheMegabytes: packageCacheMegabytes });
     const { tree, added } = readTemplate('starter', 'Check');
     const { problems } = await builder.build({ files: tree, read: async () => added }).finally(() => builder.close());
     if (problems[0])
@@ -77,7 +77,7 @@ const checks: Record<string, (settings: Settings) => Promise<Finding | undefined
   },
 
   async User({ url, browser }) {
-    if (!url || browser === 'off' || process.getuid?.() !== 0) return undefined;
+    if (!url || browser?.toLowerCase() === 'off' || process.getuid?.() !== 0) return undefined;
     return { note: "As root, the browser runs apps' code without its sandbox: run Setherion as another user." };
   },
 
