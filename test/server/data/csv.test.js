@@ -74,6 +74,11 @@ test.each([
   expect(await take()).toEqual([]);
 });
 
+test.each(['+01:00', '+0100'])('reads a time whose zone is written %s', async (zone) => {
+  expect(await app.importCsv(`name,since\nTea,2027-03-04T09:30:00${zone}`)).toMatchObject({ ok: true, created: 1 });
+  expect(await take()).toMatchObject([{ since: '2027-03-04T08:30:00.000Z' }]);
+});
+
 test('one column among blank ones keeps no separators', async () => {
   await app.importCsv('name;;\nTea;;\nBun;;');
   expect(await take()).toMatchObject([{ name: 'Bun' }, { name: 'Tea' }]);
