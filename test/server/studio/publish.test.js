@@ -49,6 +49,14 @@ test('settings rename an app, prove its domain, export it and take it down', asy
   expect((await server.owner.rest('GET', '/trash')).json.projects).toMatchObject([{ id: project.id }]);
 });
 
+test('settings open again after a reload, though far too long a text was pasted into them', async () => {
+  const page = await open(await server.owner.project('Long notes'), 'settings');
+  await page.getByLabel('Name', { exact: true }).fill('Typed before');
+  await page.getByLabel('Standing notes').fill('A whole book. '.repeat(8000));
+  await page.reload();
+  expect(await page.getByLabel('Name', { exact: true }).inputValue({ timeout: 10_000 })).toBe('Typed before');
+});
+
 test('wider access needs consent, and a live app has a QR code, steps and a kit', async () => {
   const notes = (read) => ({ collections: { notes: { fields: { title: { type: 'text' } }, access: { read } } } });
   const { project } = await publishBackend(server.owner, notes('owner'), 'Book club');

@@ -1,11 +1,13 @@
 import { useEffect, useState } from 'react';
 
-/** Storage that is over its quota throws. */
+/** Storage that is over its quota throws. A longer text is not cut to fit, since it may be JSON. */
 const mostCharacters = 100_000;
 
 /** State that outlives a reload of this tab. */
 export function useKeptText(key: string, initial: string) {
   const [text, setText] = useState(() => sessionStorage.getItem(key) ?? initial);
-  useEffect(() => sessionStorage.setItem(key, text.slice(0, mostCharacters)), [key, text]);
+  useEffect(() => {
+    if (text.length <= mostCharacters) sessionStorage.setItem(key, text);
+  }, [key, text]);
   return [text, setText] as const;
 }
