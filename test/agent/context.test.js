@@ -34,15 +34,30 @@ test('a context that holds nothing ends in a sentence', async () => {
   expect(requests).toHaveLength(2);
 });
 
-test("Anthropic is asked to cache the prefix and the conversation's end, and no more", async () => {
+test('Anthropic is asked to cache the prefix and the ends of this request and the last, and no more', async () => {
   const { model, requests, run } = await setUp('anthropic');
-  model.script(...Array(4).fill({ calls: [read('src/App.tsx')] }), { text: 'Done.' });
+  model.script(...Array(4).fill({ calls: Array(12).fill(read('src/App.tsx')) }), { text: 'Done.' });
   await run();
-  for (const { body } of requests) {
+  for (const [index, { body }] of requests.entries()) {
     expect(body.system.at(-1).cache_control).toEqual({ type: 'ephemeral' });
     expect(body.messages.at(-1).content.at(-1).cache_control).toEqual({ type: 'ephemeral' });
-    expect(JSON.stringify(body).match(/cache_control/g)).toHaveLength(2);
+    const lastEnd = (requests[index - 1]?.body.messages.length ?? 1) - 1;
+    expect(body.messages[lastEnd].content.at(-1).cache_control).toEqual({ type: 'ephemeral' });
+    expect(JSON.stringify(body).match(/cache_control/g)).toHaveLength(index === 0 ? 2 : 3);
   }
+});
+
+test.each(['reasoning', 'reasoning_content'])('a compatible server that sends %s gets that back', async (field) => {
+  const { model, requests, run } = await setUp('openai-compatible');
+  const deltas = [{ [field]: 'Read it ' }, { [field]: 'first.' }];
+  model.script({ deltas, calls: [read('src/App.tsx')] }, { text: 'Done.' });
+  await run();
+  expect(requests[1].body.messages.find(({ role }) => role === 'assistant')).toEqual({
+    role: 'assistant',
+    content: null,
+    tool_calls: [expect.anything()],
+    [field]: 'Read it first.',
+  });
 });
 
 test("OpenAI gets the project's cache key", async () => {

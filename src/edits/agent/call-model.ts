@@ -5,6 +5,7 @@ import { brokenOff, type Fault, faultOf, stalled } from './faults.ts';
 import type { Limits } from './limits.ts';
 import { tokensOfPicture, withPictures } from './pictures.ts';
 import { connect } from './providers.ts';
+import { usesReasoningField, withReasoningField } from './reasoning.ts';
 import type { ToolCall } from './tools.ts';
 import { sizeOf } from './trim.ts';
 
@@ -61,6 +62,12 @@ const cached = <Message extends ModelMessage>(message: Message): Message => ({
   providerOptions: { ...message.providerOptions, anthropic: { cacheControl: { type: 'ephemeral' } } },
 });
 
+/** Anthropic looks only 20 blocks back from a mark, and many calls are more, so the last request's end is marked too. */
+function withCacheMarks(messages: ModelMessage[]): ModelMessage[] {
+  const ends = [messages.findLastIndex(({ role }) => role === 'assistant') - 1, messages.length - 1];
+  return messages.map((message, index) => (ends.includes(index) ? cached(message) : message));
+}
+
 /** For a request whose provider gave no count. */
 const roughTokens = (characters: number) => Math.ceil(characters / 4);
 
@@ -76,15 +83,14 @@ export async function callModel(request: ModelRequest, model: string): Promise<R
   const sent = roughTokens(sizeOf([system, task.tools, messages])) + pictures.length * tokensOfPicture;
   let received = 0;
   let counted: number | undefined;
+  let hasReasoningField = false;
   const attempt = new AbortController();
   const silence = setTimeout(() => attempt.abort(), request.limits.stallMs);
   try {
     const result = streamText({
       ...connection,
       instructions: cached({ role: 'system', content: system }),
-      messages: withPictures(messages, pictures).map((message, index) =>
-        index === messages.length - 1 ? cached(message) : message,
-      ),
+      messages: withCacheMarks(withPictures(messages, pictures)),
       tools: Object.fromEntries(
         task.tools.map(({ name, description, inputSchema }) => [
           name,
@@ -101,6 +107,7 @@ export async function callModel(request: ModelRequest, model: string): Promise<R
     for await (const part of result.stream) {
       silence.refresh();
       if (part.type === 'error') throw part.error;
+      if (part.type === 'raw') hasReasoningField ||= usesReasoningField(part.rawValue);
       if (part.type === 'text-delta' && part.text) task.report({ type: 'text', text: part.text });
       if (part.type === 'text-delta' || part.type === 'reasoning-delta') received += part.text.length;
       if (part.type === 'tool-input-delta') received += part.delta.length;
@@ -111,6 +118,7 @@ export async function callModel(request: ModelRequest, model: string): Promise<R
     counted = inputTokens + outputTokens;
     const verdict = verdictOf(finishReason, rawFinishReason);
     if (verdict === 'unfinished') return { fault: brokenOff };
+    const message = messageToKeep(response.messages);
     return {
       model,
       text,
@@ -120,7 +128,7 @@ export async function callModel(request: ModelRequest, model: string): Promise<R
         input: call.invalid ? undefined : call.input,
       })),
       flaw: verdict === 'whole' ? undefined : verdict,
-      message: messageToKeep(response.messages),
+      message: message && hasReasoningField ? withReasoningField(message) : message,
       usage: { inputTokens, cachedInputTokens: usage.inputTokenDetails.cacheReadTokens ?? 0, outputTokens },
     };
   } catch (error) {

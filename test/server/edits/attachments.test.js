@@ -31,7 +31,7 @@ const wireParts = {
   ],
   openai: (body, data) => [
     body.input.find(({ role }) => role === 'user').content,
-    { type: 'input_image', image_url: `data:image/png;base64,${data}` },
+    { type: 'input_image', image_url: `data:image/png;base64,${data}`, detail: 'high' },
   ],
   google: (body, data) => [body.contents[0].parts, { inlineData: { mimeType: 'image/png', data } }],
 };

@@ -32,6 +32,7 @@ export function* stream(reply, request) {
   const head = { id: `chatcmpl-${reply.id}`, object: 'chat.completion.chunk', created: 1, model: request.model };
   const chunk = (delta, finish = null) => dataEvent({ ...head, choices: [{ index: 0, delta, finish_reason: finish }] });
   yield chunk({ role: 'assistant', content: '' });
+  for (const delta of reply.deltas ?? []) yield chunk(delta);
   for (const content of pieces(reply.text)) yield chunk({ content });
   for (const [index, { id, name, input }] of reply.calls.entries()) {
     const call = { index, id: `call_${id}`, type: 'function', function: { name, arguments: '' } };

@@ -49,6 +49,7 @@ function withDefaults(reply, id, request) {
  * A reply is one of these, or a function (which may be async) of the request that returns one:
  * - `{ text, calls: [{ name, input }], signature, finish, usage: { input, cached, output } }`, all optional. `finish`
  *   may be `length` or `content-filter`. An `input` that is a string is sent as it is, so it can be broken JSON;
+ * - `deltas` are streamed first, as they are, by the OpenAI-compatible service;
  * - `{ status, headers, message }`: an HTTP error in the provider's form;
  * - `broken: true` drops the connection before the stream's last event, `truncated: true` ends the response cleanly
  *   there, and `stall: true` goes silent there.
