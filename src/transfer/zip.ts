@@ -2,14 +2,24 @@ import { isUtf8 } from 'node:buffer';
 import { Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { crc32, deflateRaw } from 'node:zlib';
-import { BlobReader, configure, type FileEntry, Uint8ArrayReader, ZipReader, ZipWriter } from '@zip.js/zip.js';
+import { crc32, deflateRaw, inflateRawSync } from 'node:zlib';
+import {
+  BlobReader,
+  configure,
+  type EntryGetDataOptions,
+  type FileEntry,
+  Uint8ArrayReader,
+  ZipReader,
+  ZipWriter,
+} from '@zip.js/zip.js';
 import { limits, megabytes } from '../core/limits.ts';
 import { Refusal } from '../core/refusal.ts';
 import { quote } from '../core/text.ts';
 import { type Entry, isNeverKept, refuseManyEntries, refuseOutside } from './select.ts';
 
 configure({ useWebWorkers: false });
+
+const methods = { stored: 0, deflated: 8 };
 
 export const zipTooLarge = () =>
   new Refusal(
@@ -57,16 +67,30 @@ export async function readZip(zip: Blob): Promise<Entry[]> {
   return entries;
 }
 
-/** Inflates into room of the stated size, so that an entry which understates it fails at once. */
-async function inflate(entry: FileEntry): Promise<Uint8Array> {
-  const content = new Uint8Array(entry.uncompressedSize);
+/** Reads into room of the stated size, so that an entry which understates it fails at once. */
+async function readInto(room: number, entry: FileEntry, options: EntryGetDataOptions): Promise<Uint8Array> {
+  const content = new Uint8Array(room);
   let filled = 0;
   const write = (chunk: Uint8Array) => {
     content.set(chunk, filled);
     filled += chunk.length;
   };
+  await entry.getData(new WritableStream({ write }), options);
+  return content;
+}
+
+/** Up to this size, inflating takes less than setting up the streams that would do it off the main thread. */
+const smallBytes = 64 * 1024;
+
+async function inflate(entry: FileEntry): Promise<Uint8Array> {
+  const { compressionMethod, compressedSize, uncompressedSize } = entry;
   try {
-    await entry.getData(new WritableStream({ write }), { checkCrc32: true });
+    if (compressionMethod !== methods.deflated || Math.max(compressedSize, uncompressedSize) > smallBytes) {
+      return await readInto(uncompressedSize, entry, { checkCrc32: true });
+    }
+    const packed = await readInto(compressedSize, entry, { passThrough: true });
+    const content = new Uint8Array(inflateRawSync(packed, { maxOutputLength: smallBytes }));
+    if (content.length !== uncompressedSize || crc32(content) !== entry.crc32) throw new Error('Not as stated.');
     return content;
   } catch {
     throw new Refusal(
@@ -79,8 +103,6 @@ async function inflate(entry: FileEntry): Promise<Uint8Array> {
 const packedAlready = /\.(png|jpe?g|gif|webp|avif|woff2?|mp[34]|webm|zip|gz)$/i;
 
 export type ZipFile = [path: string, content: Uint8Array | AsyncIterable<Uint8Array>, ...unknown[]];
-
-const methods = { stored: 0, deflated: 8 };
 
 /** One call to zlib, since setting up the library's chain of streams costs more than deflating a source file. */
 async function addWhole(writer: ZipWriter<unknown>, path: string, content: Uint8Array): Promise<void> {
