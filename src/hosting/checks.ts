@@ -46,7 +46,9 @@ export async function checkRoutes(
   let thumbnail = rememberedPicture ? await readOne(store.readBlobs, rememberedPicture) : undefined;
 
   async function check(path: string, viewer: Viewer, siteHash: string): Promise<Outcome> {
-    if (passes.some((pass) => pass.path === path && pass.siteHash === siteHash)) return { path };
+    // An app's link may be longer than Postgres lets a key be.
+    const pathHash = sha256(path);
+    if (passes.some((pass) => pass.path === pathHash && pass.siteHash === siteHash)) return { path };
     const picture = path === '/' && viewer === 'visitor' ? 'thumbnail' : undefined;
     const seen = await inspect(deps, app, { path, viewer, signal, picture }, blank);
     if ('notRun' in seen) return { path, doubt: seen.notRun, notRun: seen.notRun };
@@ -56,7 +58,7 @@ export async function checkRoutes(
     const thumbnailHash = seen.picture ? await storeThumbnail(store, seen.picture) : null;
     await store.db
       .insertInto('passes')
-      .values({ siteHash, path, thumbnailHash, createdAt: Date.now() })
+      .values({ siteHash, path: pathHash, thumbnailHash, createdAt: Date.now() })
       .onConflict((conflict) => conflict.doNothing())
       .execute();
     return { path };

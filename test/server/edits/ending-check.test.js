@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { appSaying } from '../../support/account.js';
 import { editWith, headingEdit, writing } from '../../support/edits.js';
@@ -58,4 +59,16 @@ test('a crash that is never repaired lands nothing, and shows the model no .env 
   expect(run).toMatchObject({ ok: false, error: expect.stringMatching(/src\/App\.tsx:3: .*At <hidden>/) });
   expect(JSON.stringify(requests.map(({ body }) => body))).not.toContain('hunter2');
   expect((await app.call('list_versions')).total).toBe(2);
+}, 90_000);
+
+test('a link that is longer than an index entry in Postgres is checked like any other', async () => {
+  const app = await server.owner.project();
+  const link = `/dish/${createHash('shake256', { outputLength: 3000 }).digest('base64url')}`;
+  const { run } = await editWith(server, app, [
+    writing('src/pages/Menu.tsx', appSaying('Menu')),
+    writing('src/pages/Home.tsx', page(`return <a href="${link}">Soup</a>;`)),
+    writing('src/App.tsx', routed),
+    done,
+  ]);
+  expect(run).toMatchObject({ ok: true, checks: { browser: 'passed', routes: expect.arrayContaining([link]) } });
 }, 90_000);
