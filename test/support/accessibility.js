@@ -9,9 +9,12 @@ const looks = [
 /** As the page is now, axe finds nothing and nothing sticks out. A framed app is not the page's to answer for. */
 export async function expectAccessible(page) {
   await page.evaluate(async () => {
-    await new Promise(requestAnimationFrame);
-    const ending = document.getAnimations().filter(({ effect }) => effect.getComputedTiming().endTime < Infinity);
-    for (const animation of ending) animation.finish();
+    // A change of look may reach the page a frame late, and the end of one transition may start another.
+    for (let frame = 0; frame < 3; frame++) {
+      await new Promise(requestAnimationFrame);
+      const ending = document.getAnimations().filter(({ effect }) => effect.getComputedTiming().endTime < Infinity);
+      for (const animation of ending) animation.finish();
+    }
   });
   const { width } = page.viewportSize();
   const where = `${await page.title()}, at ${width} px`;
