@@ -2,12 +2,12 @@ import { z } from 'zod';
 import { limits } from '../../core/limits.ts';
 import { checkAttachments } from '../../edits/attachments.ts';
 import { waitForRun } from '../../edits/follow.ts';
-import { anyText, filledText, projectId, seconds, text } from '../arguments.ts';
+import { anyText, fields, filledText, projectId, seconds, text } from '../arguments.ts';
 import { keyOf, ownProject } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import { runView, viewRun } from '../run-view.ts';
 
-const picture = z.strictObject({
+const picture = fields({
   name: filledText(limits.pathCharacters).describe("The file's name."),
   content: anyText().describe('Base64.'),
   use: z
@@ -18,7 +18,7 @@ const picture = z.strictObject({
 
 const elementField = text(limits.elementFieldCharacters).default('');
 
-const element = z.strictObject({
+const element = fields({
   tag: filledText(limits.nameCharacters),
   text: elementField,
   selector: elementField,

@@ -40,6 +40,9 @@ export function readDate(name: string, cell: string, given?: DateOrder): string 
   const date = `${year}-${String(monthNumber).padStart(2, '0')}-${day.padStart(2, '0')}`;
   // Spreadsheets and databases add midnight to a plain day.
   if (!time || /^.(0?0:00(:00(\.0+)?)?|12:00(:00)? AM)$/.test(time)) return date;
+  const [, from = '', to = ''] = /^ (\d\d?:\d\d)-(\d\d:\d\d)$/.exec(time) ?? [];
+  if (to > from.padStart(5, '0'))
+    throw refuse('could be a range of times: write one time, like 2027-03-04T09:30:00-05:00');
   if (/(Z|[+-]\d\d:?\d\d)$/.test(time)) return `${date}T${time.slice(1)}`;
   throw refuse('does not say its time zone: write it like 2027-03-04T09:30:00+01:00');
 }

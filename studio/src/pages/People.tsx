@@ -106,19 +106,21 @@ function Person(person: PersonView) {
       }
     >
       <Budget {...person} />
-      <ActionDialog
-        trigger={
-          <Button variant="outline" size="sm">
-            Reset password
-          </Button>
-        }
-        title="Make a reset link?"
-        description={`Whoever opens it chooses a new password for ${email}.`}
-        confirm="Make link"
-        action={useWrite('create_password_link')}
-        input={() => ({ person_id: id })}
-        reveal={revealLink}
-      />
+      {role !== 'owner' && (
+        <ActionDialog
+          trigger={
+            <Button variant="outline" size="sm">
+              Reset password
+            </Button>
+          }
+          title="Make a reset link?"
+          description={`Whoever opens it chooses a new password for ${email}.`}
+          confirm="Make link"
+          action={useWrite('create_password_link')}
+          input={() => ({ person_id: id })}
+          reveal={revealLink}
+        />
+      )}
     </Row>
   );
 }

@@ -54,6 +54,7 @@ test.each([
   ['name,unitPrice\nTea,"1,234"', /row 2.*decimal_mark/],
   ['unitPrice\n12345678901234567891', /more digits/],
   ['since\n2027-03-04 09:30', /time zone/],
+  ['since\n2027-03-04 09:00-17:00', /range of times/],
   ['since\n3/25/27', /four-digit year/],
   ['name,since\n"Two\nlines",\nBun,2027-02-30', /row 3\. .*since/],
   ['name,size\nTea,Small\nBun,Huge', /row 3\. .*size/],

@@ -153,7 +153,13 @@ test("an element leads the model to its source, and shows it no value of the app
     'src/a/Two.tsx': button('Book a\n    table (free)'),
     '.env': 'VITE_CODE=pumpernickel-7731\n',
   });
-  const element = { tag: 'button', text: 'BOOK A TABLE (FREE)', classes: 'px-4 w-1/2', path: '/?c=pumpernickel-7731' };
+  const element = {
+    tag: 'button',
+    text: 'BOOK A TABLE (FREE)',
+    selector: null,
+    classes: 'px-4 w-1/2',
+    path: '/?c=pumpernickel-7731',
+  };
   const [{ text }] = (await edit(app, { prompt: 'Red.', element }, done)).requests;
   expect(text).toContain('It is likely written at src/a/Two.tsx:3, src/a/One.tsx:2');
   expect(text.match(/<file path="(.+)">/)[1]).toBe('src/a/Two.tsx');
