@@ -55,7 +55,7 @@ export const limits = {
   accountLinkDays: { setup: 7, invitation: 7, reset: 1 },
   sessionDays: 30,
   /** Generous, because all the users of a hosted assistant come from one address. */
-  oauth: { registrationsAMinute: 300, requestBytes: 16 * 1024 },
+  oauth: { registrationsAMinute: 300, requestBytes: 16 * 1024, addressCharacters: 1000 },
   /** What the settings of these names start as. */
   account: { requestsAMinute: 1200, projects: 10_000, storageBytes: 10_240 * megabyte, streams: 2000 },
   keysInAccount: 100,

@@ -1,6 +1,7 @@
 import { fetchClientMetadataResource } from '@better-auth/cimd/node';
 import { APIError } from 'better-auth/api';
 import { isObject, parseJson } from '../../core/http.ts';
+import { limits } from '../../core/limits.ts';
 import { usedMetadata } from './client-metadata.ts';
 
 const mostKilobytes = 16;
@@ -12,6 +13,12 @@ function refusedDocument(cause: string, headers: Headers): Response {
 }
 
 async function download(address: string | URL | Request, init?: RequestInit): Promise<Response> {
+  // The address becomes the client's id, which must fit in an entry of a Postgres index.
+  const { addressCharacters } = limits.oauth;
+  if (new Request(address).url.length > addressCharacters) {
+    const cause = `at an address of over ${addressCharacters} characters`;
+    return refusedDocument(cause, new Headers({ 'content-type': 'application/json' }));
+  }
   // This transport resolves the name once, refuses all but public addresses, and follows no redirect.
   const response = await fetchClientMetadataResource(address, init);
   const { status } = response;

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import dns from 'node:dns/promises';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
@@ -84,6 +85,16 @@ test.each([
   const { status, json } = await person.send('GET', `/api/consent?${query}`);
   expect([status, json.error]).toEqual([400, expect.stringMatching(cause)]);
   expect(requested).not.toContain('/moved.json');
+});
+
+test('a document whose address is longer than an index entry in Postgres is refused', async () => {
+  const path = `/${createHash('shake256', { outputLength: 3000 }).digest('base64url')}.json`;
+  const client_id = `https://assistant.example${path}`;
+  const text = JSON.stringify({ client_id, client_name: 'Hosted', redirect_uris: [callback] });
+  answers.set(path, (outgoing) => outgoing.end(text));
+  const query = new URLSearchParams({ client_id, redirect_uri: callback, response_type: 'code' });
+  const { status, json } = await person.send('GET', `/api/consent?${query}`);
+  expect([status, json.error]).toEqual([400, expect.stringMatching(/address of over 1000 characters/)]);
 });
 
 test('the address filter lets only public https addresses through', () => {
