@@ -87,6 +87,9 @@ export async function watch(page: Page, gate: Gate) {
     if (mark?.value === caughtMark && error) addError(textOf(error), 'caught');
     if (type === 'error') addConsoleError(args.map(textOf).join(' '));
   });
+  // The page's first script can run before its new process has heard that breakpoints are off.
+  const resume = () => void session.send('Debugger.resume').catch(() => {});
+  session.on('Debugger.paused', resume);
   // A page that is looping can no longer turn the debugger on, so it is on from the start, deaf to `debugger`.
   await Promise.all([
     session.send('Runtime.enable'),
@@ -104,6 +107,7 @@ export async function watch(page: Page, gate: Gate) {
     session,
     /** Where a page that does not answer is spending its time. */
     interrupt(): Promise<Frame[]> {
+      session.off('Debugger.paused', resume);
       const paused = new Promise<Frame[]>((resolve) =>
         session.once('Debugger.paused', ({ callFrames }) =>
           resolve(

@@ -33,6 +33,8 @@ export async function checkAuthorization(
   { headers, readOnly = false }: { headers?: Headers; readOnly?: boolean } = {},
 ): Promise<Verdict> {
   if (!query.get('redirect_uri')) return { refusal: cannotConnect('', 'it gave no redirect_uri') };
+  if (/[^\w.~=-]/.test(query.get('code_challenge') ?? ''))
+    return { refusal: cannotConnect('', 'its code_challenge is not base64url') };
   const request = new URLSearchParams([...query].filter(([name]) => handedOn.includes(name)));
   request.set('response_mode', 'query');
   request.set('scope', scopesOf(readOnly).join(' '));

@@ -105,7 +105,10 @@ test('a code or a refresh token sent to two nodes at once is spent once', async 
   const { form } = await assistant.approve(person);
   const spent = await atBoth((there) => there.token(form));
   expect([countOf(spent, 200), countOf(spent, 400)]).toEqual([1, 5]);
-  let tokens = spent.find(({ status }) => status === 200).json;
+  // The five others were replays, which end what the code gave.
+  expect(await statusWith(two, spent.find(({ status }) => status === 200).json)).toBe(401);
+
+  let tokens = await assistant.connect(person);
   for (const _ of [1, 2, 3]) {
     const answers = await atBoth((there) => there.refresh(tokens));
     const issued = new Set(answers.map(({ json }) => json.refresh_token));

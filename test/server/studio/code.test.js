@@ -126,11 +126,9 @@ test('history shows what each version changed and how it looked, and restores on
   const page = await open(project, 'history');
   await page.getByRole('button', { name: markup }).click();
   await shows(page, 'Fresh bread');
-  expect(await page.locator('summary > span:first-of-type').allTextContents()).toEqual([
-    'public/a and b.png',
-    'src/App.tsx',
-    'src/crème brûlée.txt',
-  ]);
+  await expect
+    .poll(() => page.locator('summary > span:first-of-type').allTextContents(), { timeout: 15_000 })
+    .toEqual(['public/a and b.png', 'src/App.tsx', 'src/crème brûlée.txt']);
   await expectAccessibleInBothLooks(page);
 
   await page.getByRole('tab', { name: 'App' }).click();
