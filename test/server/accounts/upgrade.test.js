@@ -19,8 +19,8 @@ async function returnToFormatOne(db) {
     kept.set(name, await db.selectFrom(name).selectAll().execute());
   }
   if (engine === 'sqlite') await sql`pragma foreign_keys = off`.execute(db);
-  for (const { name } of await db.introspection.getTables()) {
-    if (name !== 'migrations')
+  for (const { name, schema } of await db.introspection.getTables()) {
+    if (name !== 'migrations' && schema !== 'pgboss')
       await sql.raw(`drop table "${name}" ${engine === 'postgres' ? 'cascade' : ''}`).execute(db);
   }
   for (const statement of statements) await sql.raw(statement).execute(db);
@@ -34,6 +34,8 @@ async function returnToFormatOne(db) {
 }
 
 test('a format 1 database keeps its keys and projects, and its owner can sign in', async () => {
+  // Format 1 had no thumbnails.
+  await server.db().deleteFrom('thumbnails').execute();
   const member = await server.newAccount();
   const app = await member.project('Café');
   await app.write({ 'src/App.tsx': appSaying('From before') });
