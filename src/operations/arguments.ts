@@ -10,7 +10,9 @@ export function fields<Shape extends z.ZodRawShape>(shape: Shape) {
     isObject(value) && Object.values(value).includes(null)
       ? Object.fromEntries(Object.entries(value).filter(([, entry]) => entry !== null))
       : value;
-  return z.preprocess(withoutNulls, z.strictObject(shape));
+  const object = z.strictObject(shape);
+  // Typed, so that the studio knows what it may send.
+  return z.preprocess((value: z.input<typeof object>) => withoutNulls(value), object);
 }
 
 /** Half of a surrogate pair cannot be stored as UTF-8, and would come back changed. */
