@@ -144,10 +144,11 @@ test("an app's own worker takes over from ours", async () => {
     return (waiting ?? active).scriptURL;
   };
   await expect.poll(() => page.evaluate(newest), patience).toBe(`${app.url}/offline.js`);
-  // A browser may keep a new worker waiting while a page uses the old one.
-  await page.goto('about:blank');
-  await page.goto(app.url);
-  await expect.poll(() => workers(page), patience).toEqual([`${app.url}/offline.js`]);
+  // The new worker waits until the browser has stopped the old one, which it puts off while a debugger is attached.
+  const session = await browser.newCDPSession(page);
+  await session.send('ServiceWorker.enable');
+  const afterStopping = () => session.send('ServiceWorker.stopAllWorkers').then(() => workers(page));
+  await expect.poll(afterStopping, { ...patience, interval: 500 }).toEqual([`${app.url}/offline.js`]);
 });
 
 test('a preview gets no worker and no manifest', async () => {
