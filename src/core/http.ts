@@ -1,6 +1,5 @@
 import type { IncomingMessage } from 'node:http';
 import type { HttpBindings } from '@hono/node-server';
-import { refuseIntricateJson } from './json-size.ts';
 import { limits, megabytes } from './limits.ts';
 import { Refusal, refusalStatus } from './refusal.ts';
 
@@ -64,20 +63,6 @@ export function readBody(incoming: IncomingMessage, mostBytes: number = limits.r
     if (incoming.destroyed) cutShort();
     incoming.on('error', cutShort);
   });
-}
-
-export const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
-const utf8 = new TextDecoder('utf-8', { fatal: true });
-
-export function parseJson(body: Uint8Array): unknown {
-  refuseIntricateJson(body);
-  try {
-    return JSON.parse(utf8.decode(body));
-  } catch {
-    throw new Refusal('invalid_input', 'The request body is not JSON in UTF-8: check its quoting and encoding.');
-  }
 }
 
 /** What Hono's handlers get beside the web request. */

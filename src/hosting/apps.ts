@@ -2,11 +2,11 @@ import { spaceOf } from '../backend/definition.ts';
 import { createAppApi, isApiPath } from '../backend/http/api.ts';
 import type { Addresses } from '../core/addresses.ts';
 import { type SiteDeps, siteOf } from '../projects/sites.ts';
-import { createDirectory, findEarlierAsset } from './directory.ts';
+import { createDirectory, findEarlierAsset, type Hosted } from './directory.ts';
 import { noticePage } from './notice.ts';
 import { createInstallableSites } from './phone/installable.ts';
 import { withBridge } from './preview-bridge.ts';
-import { serveSite } from './site.ts';
+import { type ServedSite, serveSite } from './site.ts';
 
 /** A preview is private only while its address is, so that stays out of search engines and other sites' logs. */
 const previewHeaders = { 'x-robots-tag': 'noindex', 'referrer-policy': 'same-origin' };
@@ -23,6 +23,21 @@ export function createAppHost(deps: SiteDeps, addresses: Addresses, options: { r
     return hosted && spaceOf(store, hosted.projectId, hosted.stage, hosted.version);
   }
 
+  /** Each lasts as long as the directory's answer, which any change to its project ends. */
+  const sites = new WeakMap<Hosted, ServedSite>();
+
+  async function siteAt(hosted: Hosted): Promise<ServedSite> {
+    const built = { tree: await siteOf(deps, hosted.projectId, hosted.version), read: store.readBlobs };
+    const isPreview = hosted.stage === 'preview';
+    const site = {
+      ...(await (isPreview ? withBridge(built, addresses.url) : installable(built, hosted.projectId))),
+      findEarlier: (path: string) => findEarlierAsset(store, hosted, path),
+      headers: isPreview ? previewHeaders : undefined,
+    };
+    sites.set(hosted, site);
+    return site;
+  }
+
   return async (label: string, url: URL, request: Request, address: string): Promise<Response> => {
     // An old slug answers in place: exported apps still call it, and a redirect would cost them their bearer token.
     if (isApiPath(url.pathname)) {
@@ -37,14 +52,6 @@ export function createAppHost(deps: SiteDeps, addresses: Addresses, options: { r
       const location = addresses.appUrl(hosted.movedTo) + url.pathname + url.search;
       return new Response(null, { status: 308, headers: { location, 'cache-control': 'no-store' } });
     }
-    const built = { tree: await siteOf(deps, hosted.projectId, hosted.version), read: store.readBlobs };
-    const site = {
-      ...(hosted.stage === 'preview'
-        ? await withBridge(built, addresses.url)
-        : await installable(built, hosted.projectId)),
-      findEarlier: (path: string) => findEarlierAsset(store, hosted, path),
-      headers: hosted.stage === 'preview' ? previewHeaders : undefined,
-    };
-    return serveSite(site, request, url.pathname);
+    return serveSite(sites.get(hosted) ?? (await siteAt(hosted)), request, url.pathname);
   };
 }

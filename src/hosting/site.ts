@@ -10,6 +10,11 @@ export interface ServedSite extends Files {
   headers?: Record<string, string>;
 }
 
+interface Found {
+  path: string;
+  ref: FileRef;
+}
+
 /** A list, and not any dot, because routes such as /people/ada.lovelace and /users/ada@example.com are pages. */
 const assetEnding =
   /\.([cm]?[jt]sx?|css|s[ac]ss|map|json|webmanifest|wasm|png|jpe?g|gif|svg|webp|avif|ico|bmp|woff2?|[ot]tf|eot|mp[34]|m4a|webm|ogg|wav|mov|aac|flac|vtt|glb|gltf|pdf|docx?|xlsx?|pptx?|ics|zip|gz|txt|md|xml|csv|ya?ml|toml|lock|env)$/i;
@@ -28,7 +33,8 @@ export async function serveSite(site: ServedSite, request: Request, pathname: st
       headers: { allow: 'GET, HEAD' },
     });
   }
-  const file = await findFile(site, decodePath(pathname));
+  const requested = decodePath(pathname);
+  const file = findFile(site, requested) ?? (await findEarlierFile(site, requested));
   if (!file) return new Response('There is no such file.\n', { status: 404, headers: { 'cache-control': 'no-store' } });
 
   const { path, ref } = file;
@@ -62,13 +68,18 @@ export function decodePath(pathname: string): string {
   }
 }
 
-async function findFile(site: ServedSite, requested: string): Promise<{ path: string; ref: FileRef } | undefined> {
+function findFile({ tree }: ServedSite, requested: string): Found | undefined {
+  const at = (path: string) => {
+    const ref = tree.get(path);
+    return ref && { path, ref };
+  };
+  const exact = at(requested);
+  if (exact || looksLikeAsset(requested)) return exact;
   const page = requested.replace(/\/$/, '');
-  const pages = looksLikeAsset(requested) ? [] : [`${page}.html`, `${page}/index.html`, 'index.html'];
-  for (const path of [requested, ...pages]) {
-    const ref = site.tree.get(path);
-    if (ref) return { path, ref };
-  }
-  const earlier = isHashedAsset(requested) && !requested.includes('\0') && (await site.findEarlier?.(requested));
-  return earlier ? { path: requested, ref: earlier } : undefined;
+  return at(`${page}.html`) ?? at(`${page}/index.html`) ?? at('index.html');
+}
+
+async function findEarlierFile(site: ServedSite, path: string): Promise<Found | undefined> {
+  const ref = isHashedAsset(path) && !path.includes('\0') && (await site.findEarlier?.(path));
+  return ref ? { path, ref } : undefined;
 }

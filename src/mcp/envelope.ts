@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { isObject } from '../core/http.ts';
+import { isObject } from '../core/json.ts';
 import { quote } from '../core/text.ts';
 import { errorCodes, metaOf, RpcError, type RpcRequest } from './json-rpc.ts';
 

@@ -1,4 +1,4 @@
-import { isObject } from '../core/http.ts';
+import { isObject } from '../core/json.ts';
 
 export type Id = string | number;
 

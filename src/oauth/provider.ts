@@ -1,4 +1,4 @@
-import { isObject } from '../core/http.ts';
+import { isObject } from '../core/json.ts';
 import type { Services } from '../operations/operation.ts';
 
 /** A refusal in OAuth's own words. */

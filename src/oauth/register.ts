@@ -1,6 +1,6 @@
 import { unprintable, usedMetadata } from '../accounts/grants/client-metadata.ts';
 import { createRateLimit } from '../accounts/rate-limit.ts';
-import { isObject, parseJson } from '../core/http.ts';
+import { isObject, parseJson } from '../core/json.ts';
 import { limits } from '../core/limits.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { Settings } from '../core/settings.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isObject } from '../core/http.ts';
+import { isObject } from '../core/json.ts';
 import { limits } from '../core/limits.ts';
 import { Refusal } from '../core/refusal.ts';
 import { countCharacters, quote } from '../core/text.ts';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Key } from '../accounts/keys.ts';
-import { isoTime, isoTimeOrNull, timestamp } from './project-view.ts';
+import { isoTime, isoTimeOrNull } from '../core/time.ts';
+import { timestamp } from './project-view.ts';
 
 export const keyId = z.string().describe('From list_keys.');
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { isoTime, timestamp } from './project-view.ts';
+import { isoTime } from '../core/time.ts';
+import { timestamp } from './project-view.ts';
 
 export const budgetView = {
   dailyTokens: z.int().describe('What their edits may use in a UTC day.'),

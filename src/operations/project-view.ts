@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Addresses } from '../core/addresses.ts';
 import { limits } from '../core/limits.ts';
+import { isoTime } from '../core/time.ts';
 import type { Written } from '../projects/write.ts';
 import type { Project } from '../store/schema.ts';
 import { filledText } from './arguments.ts';
@@ -12,8 +13,6 @@ export const projectName = filledText(limits.nameCharacters)
   .pipe(z.string().min(1, 'is empty: give it some text'));
 
 export const timestamp = z.string().meta({ format: 'date-time' });
-export const isoTimeOrNull = (time: number | null) => (time === null ? null : isoTime(time));
-export const isoTime = (milliseconds: number) => new Date(milliseconds).toISOString();
 
 export const problem = z.object({ path: z.string(), line: z.int(), message: z.string() });
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type Collection, type Stage, stages } from '../core/backend.ts';
-import { isObject } from '../core/http.ts';
+import { isObject } from '../core/json.ts';
 import { limits } from '../core/limits.ts';
 import type { Links } from '../core/links.ts';
 import { clip } from '../core/text.ts';

@@ -1,6 +1,6 @@
 import { type Activity, recordActivity, withdrawActivity } from '../accounts/activity.ts';
-import { isObject } from '../core/http.ts';
 import { isId } from '../core/ids.ts';
+import { isObject } from '../core/json.ts';
 import { Refusal } from '../core/refusal.ts';
 import { noteOnRequest } from '../core/request-context.ts';
 import type { Context, Entrance, Operation, Result } from './operation.ts';

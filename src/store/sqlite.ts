@@ -34,10 +34,18 @@ export async function sqliteDialect(file: string): Promise<Dialect> {
     memoMethod(sql) {
       // A transaction that takes the write lock late fails at once, rather than waits, when another process has it.
       const statement = database.prepare(sql === 'begin' ? 'begin immediate' : sql);
+      const names = statement.columns().map(({ name }) => name);
+      // The rows that Node makes are dictionaries, which are several times slower to read from and to copy.
+      const rowOf = (cells: unknown) => {
+        const row: Record<string, unknown> = {};
+        for (let at = 0; at < names.length; at++) row[names[at] as string] = (cells as unknown[])[at];
+        return row;
+      };
+      statement.setReturnArrays(true);
       return {
-        reader: statement.columns().length > 0,
-        all: (values) => statement.all(...(values as SQLInputValue[])),
-        iterate: (values) => statement.iterate(...(values as SQLInputValue[])),
+        reader: names.length > 0,
+        all: (values) => statement.all(...(values as SQLInputValue[])).map(rowOf),
+        iterate: (values) => statement.iterate(...(values as SQLInputValue[])).map(rowOf),
         // After a full disk SQLite has rolled back already, and a second error would hide the first.
         run: (values) =>
           sql === 'rollback' && !database.isTransaction

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Builder } from '../build/types.ts';
-import { parseJson } from '../core/http.ts';
+import { parseJson } from '../core/json.ts';
 import { limits } from '../core/limits.ts';
 import { Refusal } from '../core/refusal.ts';
 import { clip, count } from '../core/text.ts';

@@ -1,6 +1,6 @@
 import { fetchClientMetadataResource } from '@better-auth/cimd/node';
 import { APIError } from 'better-auth/api';
-import { isObject, parseJson } from '../../core/http.ts';
+import { isObject, parseJson } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { usedMetadata } from './client-metadata.ts';
 

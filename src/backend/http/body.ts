@@ -1,5 +1,6 @@
 import mime from 'mime';
-import { isObject, parseJson, requestCutShort, requestTooLarge } from '../../core/http.ts';
+import { requestCutShort, requestTooLarge } from '../../core/http.ts';
+import { isObject, parseJson } from '../../core/json.ts';
 import { limits, megabytes } from '../../core/limits.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { clip, quote } from '../../core/text.ts';

@@ -1,7 +1,8 @@
 import { createHmac } from 'node:crypto';
 import type { Collection } from '../../core/backend.ts';
 import { isGenuine } from '../../core/genuine.ts';
-import { encodeName, isObject } from '../../core/http.ts';
+import { encodeName } from '../../core/http.ts';
+import { isObject } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { allows } from '../records/rules.ts';

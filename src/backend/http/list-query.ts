@@ -1,4 +1,4 @@
-import { isObject } from '../../core/http.ts';
+import { isObject } from '../../core/json.ts';
 import { refuseIntricateJson } from '../../core/json-size.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { quote } from '../../core/text.ts';

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Collection } from '../../core/backend.ts';
 import { readValue } from '../../core/field-values.ts';
-import { isObject } from '../../core/http.ts';
+import { isObject } from '../../core/json.ts';
 import { dayMilliseconds, limits } from '../../core/limits.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { countCharacters, fold, quote } from '../../core/text.ts';
+import { isoTime } from '../../core/time.ts';
 import {
   beyond,
   type Column,
@@ -57,7 +58,7 @@ function readOperand({ name, type }: Column, value: unknown): unknown {
 /** Unlike a filter, this does not let a day stand for its instants, since a move within the day is a change. */
 export function holdsExactly(stored: Stored, column: Column, operand: unknown): boolean {
   const value = columnValue(stored, column);
-  const shown = column.type === 'moment' ? new Date(Math.floor(Number(value) / 1000)).toISOString() : value;
+  const shown = column.type === 'moment' ? isoTime(Math.floor(Number(value) / 1000)) : value;
   return isDeepStrictEqual(shown, readOperand(column, operand));
 }
 

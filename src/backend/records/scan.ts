@@ -39,6 +39,7 @@ interface Step {
   to: Uint8Array;
   owner: string | null;
   size: number;
+  withKeys: 0 | 1;
 }
 
 function stepQuery(direction: 'asc' | 'desc') {
@@ -49,7 +50,8 @@ function stepQuery(direction: 'asc' | 'desc') {
       .whereRef('records.moment', '=', 'recordKeys.moment')
       .where('setId', '=', unseen(slot('setId')))
       .where(sql<boolean>`(cast(${slot('owner')} as text) is null or owner = ${slot('owner')})`)
-      .select(['key', 'records.moment', 'id', 'owner', 'updatedAt', 'data'])
+      .select(['records.moment', 'id', 'owner', 'updatedAt', 'data'])
+      .select(sql<Uint8Array | null>`case when ${slot('withKeys')} = 1 then "key" end`.as('place'))
       .orderBy('key', direction)
       .limit(slot('size')),
   );
@@ -85,9 +87,11 @@ export async function scan(
   let largest = 1;
   for (const span of descending ? spans.toReversed() : spans) {
     let [from, to] = [bytesOf(span.from), bytesOf(span.to)];
-    for (;;) {
+    // Keys are a third of a step's cost, and only say where the next begins. Most scans end in their first step, so
+    // that goes without them, and the second starts over.
+    for (let withKeys: Step['withKeys'] = 0; ; withKeys = 1) {
       if (seen.size > 0) await setImmediate();
-      const rows = await readStep(db, { indexId: plan.indexId, setId, from, to, owner: owner ?? null, size });
+      const rows = await readStep(db, { indexId: plan.indexId, setId, from, to, owner: owner ?? null, size, withKeys });
       for (const row of rows) {
         if (seen.has(row.moment)) continue;
         seen.add(row.moment);
@@ -99,8 +103,7 @@ export async function scan(
       }
       const last = rows[size - 1];
       if (!last) break;
-      if (descending) to = last.key;
-      else from = justAfter(last.key);
+      if (last.place) [from, to] = descending ? [from, last.place] : [justAfter(last.place), to];
       size = Math.min(step.records, Math.ceil(step.bytes / largest));
     }
   }

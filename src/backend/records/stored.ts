@@ -1,4 +1,5 @@
 import type { Collection, Field } from '../../core/backend.ts';
+import { isoTime } from '../../core/time.ts';
 import type { RecordRow } from '../../store/record-schema.ts';
 import type { StoredFile } from './upload.ts';
 
@@ -57,9 +58,7 @@ export function valueIn(values: Values, name: string, type: Field['type']): unkn
 }
 
 function serverValuesOf({ id, owner, moment, updatedAt }: Stored): AppRecord {
-  const created = Math.floor(moment / 1000);
-  const createdAt = new Date(created).toISOString();
-  return { id, owner, createdAt, updatedAt: updatedAt === created ? createdAt : new Date(updatedAt).toISOString() };
+  return { id, owner, createdAt: isoTime(Math.floor(moment / 1000)), updatedAt: isoTime(updatedAt) };
 }
 
 export function recordOf({ fields }: Collection, stored: Stored): AppRecord {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Collection, type Field, serverFields } from '../../core/backend.ts';
 import { readValue } from '../../core/field-values.ts';
-import { isObject } from '../../core/http.ts';
+import { isObject } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { quote } from '../../core/text.ts';
 import { refOf } from '../../core/tree.ts';

@@ -1,5 +1,5 @@
 import type { RecordsChanged } from '../../core/backend.ts';
-import { isObject } from '../../core/http.ts';
+import { isObject } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { quote } from '../../core/text.ts';

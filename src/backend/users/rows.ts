@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { limits } from '../../core/limits.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { count } from '../../core/text.ts';
+import { isoTime } from '../../core/time.ts';
 import type { Database, Tables } from '../../store/schema.ts';
 import type { Space } from '../space.ts';
 
@@ -17,7 +18,7 @@ export interface AppUser {
 }
 
 export function viewUser({ id, email, role, createdAt }: Pick<UserRow, keyof AppUser>): AppUser {
-  return { id, email, role, createdAt: new Date(createdAt).toISOString() };
+  return { id, email, role, createdAt: isoTime(createdAt) };
 }
 
 export const usersOf = ({ projectId, stage, store }: Space, db = store.db) =>

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { applyEdits, modify, type ParseError, parse } from 'jsonc-parser';
-import { isObject } from '../../core/http.ts';
+import { isObject } from '../../core/json.ts';
 import { packageRoot } from '../../core/package-root.ts';
 import { createCache } from '../cache.ts';
 import { type BuildContext, report } from '../context.ts';

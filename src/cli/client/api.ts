@@ -1,5 +1,5 @@
 import { isAbsolute, relative } from 'node:path';
-import { isObject } from '../../core/http.ts';
+import { isObject } from '../../core/json.ts';
 import { Refusal, type RefusalCode } from '../../core/refusal.ts';
 import { loadEnvironment, readSettings } from '../../core/settings.ts';
 

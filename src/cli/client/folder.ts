@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isObject, parseJson } from '../../core/http.ts';
+import { isObject, parseJson } from '../../core/json.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { quote } from '../../core/text.ts';
 import { type Entry, isNeverKept, memoryFile, refuseManyEntries, wrappingFolders } from '../../transfer/select.ts';

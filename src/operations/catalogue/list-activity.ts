@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { listActivity } from '../../accounts/activity.ts';
 import { limits } from '../../core/limits.ts';
+import { isoTime } from '../../core/time.ts';
 import { activityCredentials, activityDoors } from '../../store/activity-schema.ts';
 import { offset } from '../arguments.ts';
 import { defineOperation } from '../operation.ts';
 import { paged, pageOf } from '../paging.ts';
-import { isoTime, timestamp } from '../project-view.ts';
+import { timestamp } from '../project-view.ts';
 
 const entry = z.object({
   id: z.string(),

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { listConnections } from '../../accounts/grants/connections.ts';
+import { isoTime, isoTimeOrNull } from '../../core/time.ts';
 import { defineOperation } from '../operation.ts';
-import { isoTime, isoTimeOrNull, timestamp } from '../project-view.ts';
+import { timestamp } from '../project-view.ts';
 
 const connectionView = z.object({
   id: z.string(),

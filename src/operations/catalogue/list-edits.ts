@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { pictureKinds } from '../../core/picture-kinds.ts';
+import { isoTime, isoTimeOrNull } from '../../core/time.ts';
 import { picturesOf } from '../../edits/attachments.ts';
 import { elementOf, listRuns } from '../../edits/runs.ts';
 import { offset, projectId } from '../arguments.ts';
 import { ownProject } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import { paged, pageOf } from '../paging.ts';
-import { isoTime, isoTimeOrNull, timestamp } from '../project-view.ts';
+import { timestamp } from '../project-view.ts';
 import { runView, viewRun } from '../run-view.ts';
 
 const entry = z.object({

@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { isoTime } from '../../core/time.ts';
 import { listTrash, trashMilliseconds } from '../../projects/trash.ts';
 import { offset } from '../arguments.ts';
 import { defineOperation } from '../operation.ts';
 import { paged, pageOf } from '../paging.ts';
-import { isoTime, timestamp } from '../project-view.ts';
+import { timestamp } from '../project-view.ts';
 
 export default defineOperation({
   name: 'list_trash',

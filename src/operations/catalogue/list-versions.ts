@@ -1,11 +1,12 @@
 import { z } from 'zod';
+import { isoTime } from '../../core/time.ts';
 import { versionLabel } from '../../hosting/version-label.ts';
 import { listVersions } from '../../projects/versions.ts';
 import { offset, projectId } from '../arguments.ts';
 import { ownProject } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import { paged, pageOf } from '../paging.ts';
-import { isoTime, timestamp } from '../project-view.ts';
+import { timestamp } from '../project-view.ts';
 
 const entry = z.object({
   version: z.int(),

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isoTime } from '../../core/time.ts';
 import type { Store } from '../../store/store.ts';
 import { collectBlobs } from './blobs.ts';
 import { collectExpired } from './expired.ts';
@@ -12,8 +13,6 @@ const pauseMilliseconds = 10;
 
 /** The fact that says when the next pass is due. The node that moves it on has the turn. */
 const name = 'nextCollection';
-
-const isoTime = (time: number) => new Date(time).toISOString();
 
 /** Every step is whole by itself, so a pass may end anywhere. */
 export async function collect(pass: Pass): Promise<void> {
