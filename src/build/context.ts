@@ -27,7 +27,10 @@ export interface BuildContext {
   notes: string[];
   site: Map<string, FileRef>;
   generated: Map<string, Uint8Array>;
+  /** Kept until the build ends. */
   text(file: FileRef): Promise<string>;
+  /** Not kept, for files that are only looked through. */
+  content(file: FileRef): Promise<Uint8Array>;
 }
 
 export interface Output extends FileRef {
@@ -35,6 +38,7 @@ export interface Output extends FileRef {
 }
 
 export function createContext({ files, read, pins, shelf = createShelf('', pins) }: BuildInput): BuildContext {
+  const content = batchedReader(read);
   return {
     files,
     supplied: new Map(),
@@ -46,18 +50,15 @@ export function createContext({ files, read, pins, shelf = createShelf('', pins)
     notes: shelf.notes,
     site: new Map(),
     generated: new Map(),
-    text: textReader(read),
+    text: textReader(content),
+    content,
   };
 }
 
-/** Reads each content once, and everything that is asked for in one turn of the event loop together. */
-function textReader(read: ReadContents): BuildContext['text'] {
-  const texts = new Map<string, Promise<string>>();
-  const decoder = new TextDecoder();
+/** Reads together everything that is asked for in one turn of the event loop. */
+function batchedReader(read: ReadContents): BuildContext['content'] {
   let batch: { hashes: string[]; contents: Promise<Contents> } | undefined;
-  return ({ hash }) => {
-    const known = texts.get(hash);
-    if (known) return known;
+  return async ({ hash }) => {
     if (!batch) {
       const hashes: string[] = [];
       const contents = new Promise(setImmediate).then(() => {
@@ -67,8 +68,16 @@ function textReader(read: ReadContents): BuildContext['text'] {
       batch = { hashes, contents };
     }
     batch.hashes.push(hash);
-    const text = batch.contents.then((contents) => decoder.decode(contents.get(hash)));
-    texts.set(hash, text);
+    return (await batch.contents).get(hash) as Uint8Array;
+  };
+}
+
+function textReader(content: BuildContext['content']): BuildContext['text'] {
+  const texts = new Map<string, Promise<string>>();
+  const decoder = new TextDecoder();
+  return (file) => {
+    const text = texts.get(file.hash) ?? content(file).then((bytes) => decoder.decode(bytes));
+    texts.set(file.hash, text);
     return text;
   };
 }

@@ -1,10 +1,11 @@
+import type { Frame } from '../core/problem.ts';
 import { createContext } from './context.ts';
 import type { Place } from './problems.ts';
 import { traceModule } from './scripts/compile.ts';
 import type { Graph } from './scripts/graph.ts';
 import { definitionHead } from './scripts/link.ts';
 import { assembleSite } from './site.ts';
-import type { BuildInput, Frame } from './types.ts';
+import type { BuildInput } from './types.ts';
 
 /** Builds keep no source maps. The same files always give the same site, so a map is made when a frame needs it. */
 export async function locateFrames(input: BuildInput, frames: Frame[], cacheDir: string) {

@@ -1,7 +1,8 @@
+import type { Frame } from '../core/problem.ts';
 import type { Contents, Tree } from '../core/tree.ts';
 import type { Failures, InstallRequest } from './packages/shelf.ts';
 import type { Place } from './problems.ts';
-import type { BuildResult, Frame, TouchedRoutes } from './types.ts';
+import type { BuildResult, TouchedRoutes } from './types.ts';
 
 export type Job = { type: 'build' } | { type: 'locate'; frames: Frame[] } | { type: 'routes'; changedFiles: string[] };
 

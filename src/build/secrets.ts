@@ -1,3 +1,4 @@
+import { type FileRef, lightBatches } from '../core/tree.ts';
 import { createCache } from './cache.ts';
 import type { BuildContext } from './context.ts';
 import { envFiles } from './env.ts';
@@ -11,40 +12,49 @@ const sightings = createCache<{ found: boolean }>(1);
 
 const isBinary = (path: string) => isMedia(path) && !/\.(svg|webmanifest|vtt)$/i.test(path);
 
+/** Keys are ASCII, and a character for each byte is the quickest text to make and to search. */
+const searchable = ({ buffer, byteOffset, length }: Uint8Array) =>
+  Buffer.from(buffer, byteOffset, length).toString('latin1');
+
 /** Reports the secret keys in a finished site. Scripts are scanned by module, so a change costs one module's scan. */
 export async function checkSecrets(context: BuildContext, graph: Graph): Promise<void> {
-  const work = [checkEnv(context)];
-  const check = (cacheKey: string, text: () => Promise<string> | string, sources: () => string[]) => {
-    const scan = scans(cacheKey, async () => findKeys(await text()));
-    work.push(scan.then((keys) => (keys.length > 0 ? reportKeys(context, keys, sources()) : undefined)));
+  const check = async (cacheKey: string, text: () => Promise<string> | string, sources: () => string[]) => {
+    const keys = await scans(cacheKey, async () => findKeys(await text()));
+    if (keys.length > 0) await reportKeys(context, keys, sources());
   };
   const paths = () => [...context.files.keys()];
 
-  for (const node of graph.nodes.values())
-    if (node.kind === 'script')
-      check(
-        `${node.key} ${node.unused}`,
-        () => node.module.code,
-        () => [node.path],
-      );
-  for (const [path, ref] of context.site) {
-    if (isBinary(path)) continue;
+  function checkOutput([path, ref]: [string, FileRef]) {
     const made = context.generated.get(ref.hash);
     if (!made) {
       const copies = () => paths().filter((source) => context.files.get(source)?.hash === ref.hash);
-      check(
+      return check(
         ref.hash,
-        () => context.text(ref),
+        async () => searchable(await context.content(ref)),
         () => [`public/${path}`, path].filter((source) => copies().includes(source)).concat(copies()),
       );
-    } else if (isPage(path) || isStylesheet(path))
-      check(
-        ref.hash,
-        () => new TextDecoder().decode(made),
-        () => [...(isPage(path) ? [path] : paths().filter(isStylesheet)), ...envFiles.toReversed()],
-      );
+    }
+    if (!isPage(path) && !isStylesheet(path)) return undefined;
+    return check(
+      ref.hash,
+      () => searchable(made),
+      () => [...(isPage(path) ? [path] : paths().filter(isStylesheet)), ...envFiles.toReversed()],
+    );
   }
+
+  const work = [checkEnv(context)];
+  for (const node of graph.nodes.values())
+    if (node.kind === 'script')
+      work.push(
+        check(
+          `${node.key} ${node.unused}`,
+          () => node.module.code,
+          () => [node.path],
+        ),
+      );
   await Promise.all(work);
+  const outputs = context.site.entries().filter(([path]) => !isBinary(path));
+  for (const batch of lightBatches(outputs, ([, ref]) => ref.bytes)) await Promise.all(batch.map(checkOutput));
 }
 
 /** A value that nothing uses is in no output, and harms nobody. */

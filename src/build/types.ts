@@ -1,4 +1,4 @@
-import type { Problem } from '../core/problem.ts';
+import type { Frame, Problem } from '../core/problem.ts';
 import type { Contents, ReadContents, Tree } from '../core/tree.ts';
 import type { Shelf } from './packages/shelf.ts';
 import type { Place } from './problems.ts';
@@ -32,13 +32,6 @@ export type BuildResult = ({ site: Site; problems: [] } | { site?: undefined; pr
   /** Things worth telling that are not problems. */
   notes?: string[];
 };
-
-/** A position in one of a site's scripts, counted from 1 as in a stack trace. */
-export interface Frame {
-  path: string;
-  line: number;
-  column: number;
-}
 
 export interface TouchedRoutes {
   /** `/`, and then the most directly touched first. */

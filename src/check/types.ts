@@ -1,3 +1,5 @@
+import type { Frame } from '../core/problem.ts';
+
 export type AppHandler = (request: Request) => Promise<Response>;
 
 export const devices = ['desktop', 'phone'] as const;
@@ -16,13 +18,6 @@ export interface VisitRequest {
   outline?: boolean;
   picture?: 'screenshot' | 'thumbnail';
   signal: AbortSignal;
-}
-
-/** A place in one of the site's files, counted from 1. */
-export interface Frame {
-  path: string;
-  line: number;
-  column: number;
 }
 
 export interface Fault {

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
+import type { Frame } from '../core/problem.ts';
 import type { Gate } from './gate.ts';
 import { caughtMark } from './in-page.ts';
 import { watchOutside } from './outside.ts';
-import type { Fault, Frame } from './types.ts';
+import type { Fault } from './types.ts';
 
 /** The part of the DevTools protocol's remote object that is read here. */
 interface Remote {

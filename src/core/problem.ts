@@ -6,6 +6,13 @@ export interface Problem {
   message: string;
 }
 
+/** A position in one of a site's files, counted from 1 as in a stack trace. */
+export interface Frame {
+  path: string;
+  line: number;
+  column: number;
+}
+
 export function describeProblem({ path, line, message }: Problem): string {
   return `${path}:${line}: ${message}`;
 }

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { megabyte } from './limits.ts';
 
 /** A file's content, by reference. */
 export interface FileRef {
@@ -55,19 +56,25 @@ export function readThrough(known: Contents, read: ReadContents): ReadContents {
   };
 }
 
-/** Every file in path order, read a few megabytes at a time so that memory stays bounded. */
+/** Runs of files that weigh a few megabytes each. Whoever reads one run at a time needs little memory. */
+export function* lightBatches<File>(files: Iterable<File>, bytesOf: (file: File) => number): Generator<File[]> {
+  let [batch, bytes]: [File[], number] = [[], 0];
+  for (const file of files) {
+    batch.push(file);
+    bytes += bytesOf(file);
+    if (bytes < 4 * megabyte) continue;
+    yield batch;
+    [batch, bytes] = [[], 0];
+  }
+  if (batch.length > 0) yield batch;
+}
+
+/** Every file in path order. */
 export async function* eachFile({
   tree,
   read,
 }: Files): AsyncGenerator<[path: string, content: Uint8Array, ref: FileRef]> {
-  const pending = sortedEntries(tree);
-  while (pending.length > 0) {
-    let bytes = 0;
-    const last = pending.findIndex(([, ref]) => {
-      bytes += ref.bytes;
-      return bytes > 4_000_000;
-    });
-    const batch = pending.splice(0, last === -1 ? pending.length : last + 1);
+  for (const batch of lightBatches(sortedEntries(tree), ([, ref]) => ref.bytes)) {
     const contents = await read(batch.map(([, ref]) => ref.hash));
     for (const [path, ref] of batch) yield [path, contents.get(ref.hash) as Uint8Array, ref];
   }

@@ -88,7 +88,7 @@ export function admitEdit(
       await queue.add(transaction, { runId: run.id, userId: project.userId });
       await refuseTooMany(transaction, project.userId);
       await storePictures(transaction, store.quotas, run, request.attachments);
-      await requireRoom(transaction, store.quotas, project.userId, limits.freeBytesForEdit);
+      await requireRoom(transaction, store.quotas, project.userId, { bytes: limits.freeBytesForEdit });
       await rememberKey(transaction, run, request);
       await transaction.updateTable('projects').set({ lastRunId: run.id }).where('id', '=', project.id).execute();
       return { run, as: 'new' };

@@ -126,7 +126,7 @@ export async function performRun(deps: EditDeps, run: Run, signal: AbortSignal):
     .executeTakeFirstOrThrow();
   const checkpoint = await readCheckpoint(store.db, run.id);
   // The storage may have filled while the run waited for its turn.
-  if (!checkpoint) await requireRoom(store.db, store.quotas, project.userId, limits.freeBytesForEdit);
+  if (!checkpoint) await requireRoom(store.db, store.quotas, project.userId, { bytes: limits.freeBytesForEdit });
   const journal = openJournal(store, run);
   const draft = await openDraft(deps, project, checkpoint?.draft, (paths) => journal.report({ type: 'files', paths }));
   const pictures = await loadPictures(store, run.id, (await filesOf(store, project)).tree);

@@ -1,8 +1,7 @@
 import { PostgresIntrospector } from 'kysely';
 import { LRUCache } from 'lru-cache';
-import { megabyte } from '../core/limits.ts';
 import { Refusal } from '../core/refusal.ts';
-import type { Contents, ReadContents } from '../core/tree.ts';
+import { type Contents, lightBatches, type ReadContents } from '../core/tree.ts';
 import { batches } from './batches.ts';
 import type { Database } from './schema.ts';
 
@@ -12,8 +11,8 @@ export const locksRows = (db: Database) => db.introspection instanceof PostgresI
 /** A hash's content never changes, so what is cached is never stale. */
 export function createBlobReader(db: Database): ReadContents {
   const cache = new LRUCache<string, Uint8Array>({
+    // With room for the largest file, since a film is asked for in many ranges.
     maxSize: 48 * 1024 * 1024,
-    maxEntrySize: 8 * 1024 * 1024,
     sizeCalculation: (content) => content.byteLength + 200,
   });
 
@@ -49,19 +48,6 @@ async function holdStored(db: Database, hashes: string[]): Promise<Set<string>> 
   return stored;
 }
 
-/** A statement's values are copied whole, more than once, on their way to the engine. */
-function* lightBatches<Row extends { content: Uint8Array }>(rows: Row[]): Generator<Row[]> {
-  for (const batch of batches(rows)) {
-    let [start, bytes] = [0, 0];
-    for (const [at, { content }] of batch.entries()) {
-      bytes += content.byteLength;
-      if (bytes < 4 * megabyte && at < batch.length - 1) continue;
-      yield batch.slice(start, at + 1);
-      [start, bytes] = [at + 1, 0];
-    }
-  }
-}
-
 /** Stores the contents that a transaction is about to refer to. `reused` names those that it takes to be stored already. */
 export async function writeBlobs(db: Database, contents: Contents, reused: string[] = []): Promise<void> {
   // In hash order, so that two Postgres transactions with contents in common cannot deadlock.
@@ -75,7 +61,9 @@ export async function writeBlobs(db: Database, contents: Contents, reused: strin
       if (content) return { hash, content, createdAt };
       throw new Refusal('conflict', 'Old files that this needs were cleared away meanwhile: try again.');
     });
-  for (const batch of lightBatches(rows)) {
+  // A statement's values are copied whole, more than once, on their way to the engine.
+  const light = lightBatches(rows, ({ content }) => content.byteLength);
+  for (const batch of light.flatMap((some) => batches(some))) {
     await db
       .insertInto('blobs')
       .values(batch)

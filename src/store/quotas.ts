@@ -77,12 +77,13 @@ export async function chargeAccount(transaction: Database, quotas: Quotas, proje
   await transaction.updateTable('accountUsage').set(usage).where('userId', '=', total.userId).execute();
 }
 
-/** Refuses, without charging anything, unless the account has more than `bytes` free. */
-export async function requireRoom(db: Database, quotas: Quotas, userId: string, bytes: number): Promise<void> {
-  const needed = { projects: 0, bytes: bytes + 1 };
-  const lack = (usage: Usage) => excess(quotas, needed, { ...usage, bytes: usage.bytes + needed.bytes });
+/** Refuses, without charging anything, what the account has no room for. */
+export async function requireRoom(db: Database, quotas: Quotas, userId: string, wanted: Partial<Usage>): Promise<void> {
+  const { projects = 0, bytes = 0 } = wanted;
+  const lack = (used: Usage = { projects: 0, bytes: 0 }) =>
+    excess(quotas, { projects, bytes }, { projects: used.projects + projects, bytes: used.bytes + bytes });
   const total = await db.selectFrom('accountUsage').selectAll().where('userId', '=', userId).executeTakeFirst();
-  const sentence = total && lack(total) && lack(await recount(db, quotas, userId));
+  const sentence = lack(total) && lack(await recount(db, quotas, userId));
   if (sentence) throw new Refusal('over_quota', sentence);
 }
 

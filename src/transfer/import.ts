@@ -1,10 +1,11 @@
+import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Builder } from '../build/types.ts';
 import { parseJson } from '../core/json.ts';
 import { limits } from '../core/limits.ts';
 import { Refusal } from '../core/refusal.ts';
 import { clip, count } from '../core/text.ts';
-import { changedPaths, refOf, type Tree } from '../core/tree.ts';
+import { type Contents, changedPaths, type FileRef, lightBatches, type Tree } from '../core/tree.ts';
 import type { Revision } from '../projects/changes.ts';
 import { insertProject } from '../projects/create.ts';
 import type { ProjectDeps } from '../projects/deps.ts';
@@ -15,6 +16,10 @@ import { buildRevision, saveVersion, staleVersion } from '../projects/save.ts';
 import { refuseOversize } from '../projects/sizes.ts';
 import { filesOf, pinsOf, problemsOf } from '../projects/versions.ts';
 import type { Written } from '../projects/write.ts';
+import { writeBlobs } from '../store/blobs.ts';
+import { requireRoom } from '../store/quotas.ts';
+import type { Store } from '../store/store.ts';
+import { type HashedEntry, hashEntries, heldBytes } from './hash-entries.ts';
 import { byPath, type Entry, removalsFile, selectFiles, wrappingFolders } from './select.ts';
 import { addsOnlySupplied } from './supplied.ts';
 
@@ -31,7 +36,7 @@ export async function importAsProject(
 ): Promise<Imported> {
   const wrapping = wrappingFolders(entries);
   const { files } = await selectFiles(entries, wrapping.length);
-  const next = await buildAsGiven(deps, await layOver(new Map(), files));
+  const next = await buildAsGiven(deps, await layOver(deps.store, new Map(), files, { userId }));
   name ??= clip(
     wrapping
       .at(-1)
@@ -57,7 +62,8 @@ export function importAsVersion(
     if (baseVersion !== undefined && baseVersion !== project.version) throw staleVersion(baseVersion, project);
     const { tree } = await filesOf(store, project);
     const { files, covers } = await (changesOnly ? selectChanges(entries) : selectFiles(entries));
-    const revision = await layOver(new Map(tree.entries().filter(([path]) => !covers(path))), files, tree);
+    const kept = new Map(tree.entries().filter(([path]) => !covers(path)));
+    const revision = await layOver(store, kept, files, { userId: project.userId, stored: tree });
     const changed = changedPaths(tree, revision.tree);
     if (changed.length === 0 || (await addsOnlySupplied(deps, project, revision.tree, changed))) {
       return { project, problems: await problemsOf(store, project), notes: [], changed: false };
@@ -89,18 +95,39 @@ function parseRemovals(list: Uint8Array): string[] {
   throw new Refusal('invalid_input', `${removalsFile} is not a JSON list of a project's paths: correct it.`);
 }
 
-/** `files` over `kept`, holding on only to the contents that `stored` lacks. */
-async function layOver(kept: Tree, files: Map<string, Entry>, stored: Tree = kept): Promise<Revision> {
+interface Destination {
+  userId: string;
+  /** The files of its newest version, unless the project is new. */
+  stored?: Tree;
+}
+
+/** `files` over `kept`. New contents go with the revision if they are light, and else into the store at once. */
+async function layOver(store: Store, kept: Tree, files: Map<string, Entry>, { userId, stored }: Destination) {
   refuseOversize(new Map<string, { bytes: number }>([...kept, ...files]));
   refuseClashes(kept, [...files.keys()]);
-  const [tree, added] = [new Map(kept), new Map<string, Uint8Array>()];
-  for (const [path, entry] of files) {
-    const content = await entry.read();
-    const ref = refOf(content);
-    tree.set(path, ref);
-    if (stored.get(path)?.hash !== ref.hash) added.set(ref.hash, content);
+  const [tree, fresh]: [Map<string, FileRef>, HashedEntry[]] = [new Map(kept), []];
+  for (const [path, entry] of await hashEntries(files)) {
+    tree.set(path, { hash: entry.hash, bytes: entry.bytes });
+    if (stored?.get(path)?.hash !== entry.hash) fresh.push(entry);
   }
-  return { tree, added };
+  const bytes = fresh.reduce((sum, entry) => sum + entry.bytes, 0);
+  if (bytes <= heldBytes) return { tree, added: await contentsOf(fresh) };
+
+  // Until it is collected, content that no version came to use would take room that no quota counts.
+  await requireRoom(store.db, store.quotas, userId, { projects: stored ? 0 : 1, bytes });
+  // In short transactions, since on SQLite every other request waits for one.
+  for (const batch of lightBatches(fresh, (entry) => entry.bytes)) {
+    const contents = await contentsOf(batch);
+    await store.db.transaction().execute((transaction) => writeBlobs(transaction, contents));
+    await setImmediate();
+  }
+  return { tree, added: new Map() };
+}
+
+async function contentsOf(entries: HashedEntry[]): Promise<Contents> {
+  const contents = new Map<string, Uint8Array>();
+  for (const { hash, read } of entries) contents.set(hash, await read());
+  return contents;
 }
 
 /** The builder's fixes are dropped, since a person's files must come back out as they went in. */

@@ -1,29 +1,18 @@
-import { createWriteStream, openAsBlob } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { Semaphore } from 'async-mutex';
 import { limits } from '../core/limits.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { Entry } from './select.ts';
+import { spooled } from './spool.ts';
 import { readZip, zipTooLarge } from './zip.ts';
 
-/** An import holds its files in memory until they are saved. */
+/** Each import has some of its files in memory. */
 const importing = new Semaphore(2);
 
-/** Keeps a request's zip on disk for as long as `use` needs its entries. */
+/** Gives `use` the entries of a request's zip, which can be read until it is done. */
 export async function withUpload<T>(incoming: IncomingMessage, use: (entries: Entry[]) => Promise<T>): Promise<T> {
   if (Number(incoming.headers['content-length']) > limits.zipBytes) throw zipTooLarge();
-  const folder = await mkdtemp(join(tmpdir(), 'setherion-import-'));
-  const file = join(folder, 'upload.zip');
-  try {
-    await pipeline(chunksOf(incoming), createWriteStream(file));
-    return await importing.runExclusive(async () => use(await readZip(await openAsBlob(file))));
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  return spooled(chunksOf(incoming), (zip) => importing.runExclusive(async () => use(await readZip(zip))));
 }
 
 async function* chunksOf(incoming: IncomingMessage) {

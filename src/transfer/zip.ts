@@ -2,16 +2,8 @@ import { isUtf8 } from 'node:buffer';
 import { Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { crc32, deflateRaw, inflateRawSync } from 'node:zlib';
-import {
-  BlobReader,
-  configure,
-  type EntryGetDataOptions,
-  type FileEntry,
-  Uint8ArrayReader,
-  ZipReader,
-  ZipWriter,
-} from '@zip.js/zip.js';
+import { constants, crc32, deflateRaw, deflateRawSync, inflateRaw, inflateRawSync } from 'node:zlib';
+import { BlobReader, configure, type FileEntry, Uint8ArrayReader, ZipReader, ZipWriter } from '@zip.js/zip.js';
 import { limits, megabytes } from '../core/limits.ts';
 import { Refusal } from '../core/refusal.ts';
 import { quote } from '../core/text.ts';
@@ -58,7 +50,7 @@ export async function readZip(zip: Blob): Promise<Entry[]> {
       refuseOutside(name);
       if (isNeverKept(name)) continue;
       if (entry.encrypted) throw new Refusal('invalid_input', 'The zip is encrypted: make it again with no password.');
-      entries.push({ name, bytes: entry.uncompressedSize, isLink: entry.symlink, read: () => inflate(entry) });
+      entries.push({ name, bytes: entry.uncompressedSize, isLink: entry.symlink, read: () => readEntry(zip, entry) });
     }
   } catch (error) {
     if (error instanceof Refusal) throw error;
@@ -67,46 +59,67 @@ export async function readZip(zip: Blob): Promise<Entry[]> {
   return entries;
 }
 
-/** Reads into room of the stated size, so that an entry which understates it fails at once. */
-async function readInto(room: number, entry: FileEntry, options: EntryGetDataOptions): Promise<Uint8Array> {
-  const content = new Uint8Array(room);
+/** Up to this size, inflating takes less than handing the work to another thread. */
+const smallBytes = 64 * 1024;
+
+const localHeader = { bytes: 30, signature: 0x04034b50, nameLengthAt: 26, extraLengthAt: 28 };
+
+/** An entry as the zip has it. The library would set up a chain of streams, which costs more than all else in an import. */
+async function packedBytes(zip: Blob, { offset, compressedSize }: FileEntry): Promise<Uint8Array> {
+  const header = Buffer.from(await zip.slice(offset, offset + localHeader.bytes).arrayBuffer());
+  if (header.readUInt32LE() !== localHeader.signature) throw new Error('No entry begins here.');
+  const start =
+    offset +
+    header.length +
+    header.readUInt16LE(localHeader.nameLengthAt) +
+    header.readUInt16LE(localHeader.extraLengthAt);
+  return zip.slice(start, start + compressedSize).bytes();
+}
+
+/** Into room of the stated size, so that an entry which understates it fails at once. */
+async function unpack(zip: Blob, entry: FileEntry): Promise<Uint8Array> {
+  const { compressionMethod, compressedSize, uncompressedSize } = entry;
+  // No tool packs a file into much more than its size, so this bounds what is read.
+  if (compressedSize > 2 * uncompressedSize + 1024) throw new Error('Larger than its content.');
+  if (compressionMethod === methods.stored) return packedBytes(zip, entry);
+  if (compressionMethod === methods.deflated) {
+    const room = { maxOutputLength: uncompressedSize + 1, chunkSize: uncompressedSize + constants.Z_MIN_CHUNK };
+    const packed = await packedBytes(zip, entry);
+    return uncompressedSize > smallBytes ? promisify(inflateRaw)(packed, room) : inflateRawSync(packed, room);
+  }
+  const content = new Uint8Array(uncompressedSize);
   let filled = 0;
   const write = (chunk: Uint8Array) => {
     content.set(chunk, filled);
     filled += chunk.length;
   };
-  await entry.getData(new WritableStream({ write }), options);
+  await entry.getData(new WritableStream({ write }));
   return content;
 }
 
-/** Up to this size, inflating takes less than setting up the streams that would do it off the main thread. */
-const smallBytes = 64 * 1024;
-
-async function inflate(entry: FileEntry): Promise<Uint8Array> {
-  const { compressionMethod, compressedSize, uncompressedSize } = entry;
-  try {
-    if (compressionMethod !== methods.deflated || Math.max(compressedSize, uncompressedSize) > smallBytes) {
-      return await readInto(uncompressedSize, entry, { checkCrc32: true });
-    }
-    const packed = await readInto(compressedSize, entry, { passThrough: true });
-    const content = new Uint8Array(inflateRawSync(packed, { maxOutputLength: smallBytes }));
-    if (content.length !== uncompressedSize || crc32(content) !== entry.crc32) throw new Error('Not as stated.');
-    return content;
-  } catch {
-    throw new Refusal(
-      'invalid_input',
-      `${quote(entry.filename)} in the zip is damaged, or packed in an unusual way: make or download the zip again.`,
-    );
-  }
+async function readEntry(zip: Blob, entry: FileEntry): Promise<Uint8Array> {
+  const content = await unpack(zip, entry).catch(() => undefined);
+  if (content?.length === entry.uncompressedSize && crc32(content) === entry.crc32) return content;
+  throw new Refusal(
+    'invalid_input',
+    `${quote(entry.filename)} in the zip is damaged, or packed in an unusual way: make or download the zip again.`,
+  );
 }
 
 const packedAlready = /\.(png|jpe?g|gif|webp|avif|woff2?|mp[34]|webm|zip|gz)$/i;
 
 export type ZipFile = [path: string, content: Uint8Array | AsyncIterable<Uint8Array>, ...unknown[]];
 
+/** Deflating what cannot shrink is the slowest of all, so a large file is judged by a piece from its middle. */
+function mayShrink(path: string, content: Uint8Array): boolean {
+  if (packedAlready.test(path)) return false;
+  const piece = content.subarray(content.length / 2).subarray(0, 16 * 1024);
+  return content.length <= smallBytes || deflateRawSync(piece).length < piece.length;
+}
+
 /** One call to zlib, since setting up the library's chain of streams costs more than deflating a source file. */
 async function addWhole(writer: ZipWriter<unknown>, path: string, content: Uint8Array): Promise<void> {
-  const deflated = packedAlready.test(path) ? content : await promisify(deflateRaw)(content);
+  const deflated = mayShrink(path, content) ? await promisify(deflateRaw)(content) : content;
   const shrank = deflated.length < content.length;
   await writer.add(path, new Uint8ArrayReader(shrank ? deflated : content), {
     passThrough: true,

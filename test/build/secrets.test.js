@@ -76,6 +76,7 @@ test.each([
   ['src/work.ts', app('import W from "./work?worker"; new W()', { 'src/work.ts': use })],
   ['src/a.md', app('import a from "./a.md?raw"; console.log(a)', { 'src/a.md': use })],
   ['public/a.txt', app('', { 'public/a.txt': use })],
+  ['public/z.bin', app('', { 'public/a.bin': 'é'.repeat(3e6), 'public/z.bin': `ÿ${use}` })],
   ['index.html', { 'index.html': `<p>\n<!-- ${key} -->` }],
   ['old.js', { 'index.html': '<script src="old.js"></script>', 'old.js': use }],
   ['.env.local', app('console.log(import.meta.env.VITE_A)', { '.env': 'VITE_A=', '.env.local': `\nVITE_A=${key}` })],

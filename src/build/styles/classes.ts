@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { Scanner } from '@tailwindcss/oxide';
 import { isEnvFile } from '../../core/env-files.ts';
+import { type FileRef, lightBatches } from '../../core/tree.ts';
 import { createCache } from '../cache.ts';
 import type { BuildContext } from '../context.ts';
 
@@ -16,12 +17,19 @@ export function scanClasses(content: string, extension: string): string[] {
 
 /** The classes, and for stylesheets the theme variables, that the chosen files of the project name. */
 export async function scanFiles(context: BuildContext, isChosen: (path: string) => boolean): Promise<string[]> {
-  const scans: Promise<string[]>[] = [];
-  for (const [path, ref] of context.files) {
-    if (!/\.(html|css|m?[jt]sx?|json|mdx?|txt)$/.test(path) || ref.bytes > largestScanned) continue;
-    if (!isChosen(path) || isEnvFile(path)) continue;
+  const chosen = context.files
+    .entries()
+    .filter(([path, { bytes }]) => /\.(html|css|m?[jt]sx?|json|mdx?|txt)$/.test(path) && bytes <= largestScanned)
+    .filter(([path]) => isChosen(path) && !isEnvFile(path));
+  const scan = ([path, ref]: [string, FileRef]) => {
     const extension = posix.extname(path).slice(1);
-    scans.push(scannedFiles(`${extension} ${ref.hash}`, async () => scanClasses(await context.text(ref), extension)));
+    return scannedFiles(`${extension} ${ref.hash}`, async () =>
+      scanClasses(new TextDecoder().decode(await context.content(ref)), extension),
+    );
+  };
+  const classes = new Set<string>();
+  for (const batch of lightBatches(chosen, ([, ref]) => ref.bytes)) {
+    for (const names of await Promise.all(batch.map(scan))) for (const name of names) classes.add(name);
   }
-  return (await Promise.all(scans)).flat();
+  return [...classes];
 }

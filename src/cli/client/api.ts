@@ -62,7 +62,8 @@ export function connect(folder: string) {
     const given = Object.entries(args).filter(([, value]) => value !== undefined);
     const query = new URLSearchParams(given.map(([name, value]): [string, string] => [name, String(value)]));
     const headers = { authorization: `Bearer ${key}`, ...(body && { 'content-type': 'application/zip' }) };
-    const request = fetch(`${url}/api/v1${path}?${query}`, { method, headers, body, redirect: 'manual' });
+    // In any other mode, fetch keeps a copy of the whole body in case it has to send it again.
+    const request = fetch(`${url}/api/v1${path}?${query}`, { method, headers, body, redirect: 'error' });
     return resultOf(await request.catch(unreachable));
   }
 
@@ -85,10 +86,15 @@ export function connect(folder: string) {
     export: (id: string, version: number) =>
       call<{ downloadUrl: string; message?: string }>('GET', `${projectPath(id)}/export`, { version }),
 
-    async download(downloadUrl: string): Promise<Blob> {
+    async *download(downloadUrl: string): AsyncGenerator<Uint8Array> {
       // The server's public address may not be the one that reaches it from here.
       const response = await fetch(url + new URL(downloadUrl).pathname).catch(unreachable);
-      return response.ok ? response.blob().catch(unreachable) : resultOf(response);
+      if (!response.ok) await resultOf(response);
+      try {
+        yield* response.body ?? [];
+      } catch (error) {
+        unreachable(error as Error);
+      }
     },
   };
 }

@@ -5,7 +5,9 @@ import { Refusal } from '../../core/refusal.ts';
 import { count, quote } from '../../core/text.ts';
 import { refOf, sha256 } from '../../core/tree.ts';
 import { refuseClashes } from '../../projects/paths.ts';
+import { type HashedEntry, hashEntries } from '../../transfer/hash-entries.ts';
 import { byPath, type Entry, isNeverKept, memoryFile, partsOf } from '../../transfer/select.ts';
+import { spooled } from '../../transfer/spool.ts';
 import { readZip } from '../../transfer/zip.ts';
 import { type Api, connect, type Hashes } from './api.ts';
 import { appFolder, differing, explainDiskError, listFolder, named, recall, remember } from './folder.ts';
@@ -27,17 +29,31 @@ async function pullInto(given: string, id: string, force: boolean): Promise<void
     );
   }
   const base: Hashes = memory?.projectId === id ? memory.files : new Map();
-  const incoming = differing(base, remote);
   const { downloadUrl, message } = await api.export(id, version);
-  const wanted = incoming.filter((path) => remote.has(path));
+  const wanted = differing(base, remote).filter((path) => remote.has(path));
   const client = [...missingClientFiles(remote).keys()];
   const mayNeedClient = message !== undefined && client.length > 0;
-  const contents =
-    wanted.length > 0 || mayNeedClient
-      ? await fetchContents(api, downloadUrl, version, wanted, client)
-      : new Map<string, Uint8Array>();
+  const write = (contents: Fetched) => writeFolder(folder, { base, remote, contents }, force);
+  const { written, removed } = await (wanted.length > 0 || mayNeedClient
+    ? withContents(api, downloadUrl, version, { wanted, optional: client }, write)
+    : write(new Map()));
+  remember(folder, { projectId: id, files: remote });
+  console.log(`Pulled version ${version} into ${folder}: ${count(written, 'file')} written, ${removed} removed.`);
+  if (message) console.log(message);
+}
 
-  // The folder is looked at after the download, so that an edit made meanwhile is seen.
+type Fetched = ReadonlyMap<string, HashedEntry>;
+
+interface Update {
+  /** The files as the folder last agreed on them with the project. */
+  base: Hashes;
+  remote: Hashes;
+  contents: Fetched;
+}
+
+/** The folder is looked at after the download, so that an edit made meanwhile is seen. */
+async function writeFolder(folder: string, { base, remote, contents }: Update, force: boolean) {
+  const incoming = differing(base, remote);
   const entries = existsSync(folder) ? listFolder(folder) : [];
   const local = new Map(entries.map((entry) => [partsOf(entry.name).join('/').normalize(), entry]));
   // These are not remembered, since the project does not have them.
@@ -75,29 +91,29 @@ async function pullInto(given: string, id: string, force: boolean): Promise<void
     // Only empty folders can be in the way by now.
     if (!local.has(path) && existsSync(fileAt(path))) rmdirSync(fileAt(path));
     mkdirSync(dirname(fileAt(path)), { recursive: true });
-    writeFileSync(fileAt(path), contents.get(path) as Uint8Array);
+    writeFileSync(fileAt(path), await (contents.get(path) as HashedEntry).read());
   }
-  remember(folder, { projectId: id, files: remote });
-  console.log(
-    `Pulled version ${version} into ${folder}: ${count(written.length, 'file')} written, ${removed.length} removed.`,
-  );
-  if (message) console.log(message);
+  return { written: written.length, removed: removed.length };
 }
 
 const noContent = refOf(new Uint8Array());
 
-async function fetchContents(api: Api, downloadUrl: string, version: number, paths: string[], optional: string[]) {
-  const contents = new Map<string, Uint8Array>();
+function withContents<T>(
+  api: Api,
+  downloadUrl: string,
+  version: number,
+  { wanted, optional }: { wanted: string[]; optional: string[] },
+  use: (contents: Fetched) => Promise<T>,
+): Promise<T> {
   console.error(`Fetching version ${version} from ${api.url}.`);
-  const entries = await readZip(await api.download(downloadUrl));
-  // Only paths that a project could hold come out of this, whatever the server listed.
-  const files = byPath(entries.map((entry) => ({ entry, path: entry.name })));
-  for (const path of [...paths, ...optional.filter((path) => files.has(path))]) {
-    const entry = files.get(path);
-    if (!entry) throw new Refusal('unavailable', `The server's zip lacks ${quote(path)}: pull again.`);
-    contents.set(path, await entry.read());
-  }
-  return contents;
+  return spooled(api.download(downloadUrl), async (zip) => {
+    // Only paths that a project could hold come out of this, whatever the server listed.
+    const files = byPath((await readZip(zip)).map((entry) => ({ entry, path: entry.name })));
+    const lacking = wanted.find((path) => !files.has(path));
+    if (lacking) throw new Refusal('unavailable', `The server's zip lacks ${quote(lacking)}: pull again.`);
+    const paths = new Set([...wanted, ...optional]);
+    return use(await hashEntries(files.entries().filter(([path]) => paths.has(path))));
+  });
 }
 
 function refuseLinks(entries: Entry[], paths: string[]): void {

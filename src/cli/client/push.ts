@@ -4,8 +4,9 @@ import { limits } from '../../core/limits.ts';
 import { describeProblem, type Problem } from '../../core/problem.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { clip, count } from '../../core/text.ts';
-import { sha256 } from '../../core/tree.ts';
-import { memoryFile, removalsFile, type Selection, selectFiles } from '../../transfer/select.ts';
+import { type HashedEntry, hashEntries } from '../../transfer/hash-entries.ts';
+import { memoryFile, removalsFile, selectFiles } from '../../transfer/select.ts';
+import { spooled } from '../../transfer/spool.ts';
 import { readZip, writeZip } from '../../transfer/zip.ts';
 import { type Api, connect, type Hashes, projectPath } from './api.ts';
 import { appFolder, differing, explainDiskError, listFolder, named, recall, remember } from './folder.ts';
@@ -49,8 +50,8 @@ async function pushSource(source: string, flags: PushFlags): Promise<void> {
     : selectFiles(await readZip(await openAsBlob(source))));
   console.error(`Reading ${count(selection.files.size, 'file')}.`);
   if (selection.leftOut.length > 0) console.error(`Leaving out build output: ${named(selection.leftOut)}.`);
-  const local = new Map<string, string>();
-  for (const [path, entry] of selection.files) local.set(path, sha256(await entry.read()));
+  const files = await hashEntries(selection.files);
+  const local = new Map(files.entries().map(([path, { hash }]) => [path, hash]));
 
   const id = flags.project ?? memory?.projectId;
   let pushed: Pushed;
@@ -59,7 +60,7 @@ async function pushSource(source: string, flags: PushFlags): Promise<void> {
       (folder ? basename(folder) : basename(source).replace(/\.zip$/i, '')).normalize(),
       limits.nameCharacters,
     );
-    pushed = await api.call('POST', '/imports', { name }, await pack(api, selection, [...local.keys()]));
+    pushed = await send(api, '/imports', { name }, files, [...local.keys()]);
   } else {
     const remote = await api.hashes(id).catch((error) => {
       if (error.code !== 'not_found' || flags.project !== undefined) throw error;
@@ -79,7 +80,7 @@ async function pushSource(source: string, flags: PushFlags): Promise<void> {
     if (replaced.length > 0)
       console.error(`Replacing or removing ${named(replaced)}, which version ${remote.version} keeps.`);
     const args = { base_version: remote.version, changes_only: true };
-    pushed = await api.call('POST', `${projectPath(id)}/import`, args, await pack(api, selection, paths));
+    pushed = await send(api, `${projectPath(id)}/import`, args, files, paths);
     // What was sent and changed nothing is the client that a pull added, which must go with the next change.
     if (!pushed.changed) for (const path of paths) local.delete(path);
   }
@@ -101,8 +102,14 @@ function refuseOverwriting(paths: string[], seen: Hashes, remote: Hashes): void 
   );
 }
 
-/** A zip of these paths, which lists the ones that are gone. */
-async function pack(api: Api, { files }: Selection, paths: string[]): Promise<Blob> {
+/** Posts a zip of these paths, which lists the ones that are gone. */
+function send(
+  api: Api,
+  route: string,
+  args: Record<string, unknown>,
+  files: Map<string, HashedEntry>,
+  paths: string[],
+) {
   const removed = paths.filter((path) => !files.has(path));
   async function* contents(): AsyncGenerator<[string, Uint8Array]> {
     for (const path of paths) {
@@ -111,13 +118,14 @@ async function pack(api: Api, { files }: Selection, paths: string[]): Promise<Bl
     }
     if (removed.length > 0) yield [removalsFile, Buffer.from(JSON.stringify(removed))];
   }
-  const zip = await new Response(writeZip(contents())).blob();
-  if (paths.length > 0) {
-    const sent = `${count(paths.length - removed.length, 'file')} (${Math.ceil(zip.size / 1024).toLocaleString('en')} KB)`;
-    const removals = removed.length > 0 ? ` and ${count(removed.length, 'removal')}` : '';
-    console.error(`Sending ${sent}${removals} to ${api.url}, and building.`);
-  }
-  return zip;
+  return spooled(writeZip(contents()), (zip) => {
+    if (paths.length > 0) {
+      const sent = `${count(paths.length - removed.length, 'file')} (${Math.ceil(zip.size / 1024).toLocaleString('en')} KB)`;
+      const removals = removed.length > 0 ? ` and ${count(removed.length, 'removal')}` : '';
+      console.error(`Sending ${sent}${removals} to ${api.url}, and building.`);
+    }
+    return api.call<Pushed>('POST', route, args, zip);
+  });
 }
 
 async function publish(api: Api, { projectId, version }: Pushed, { allowWiderAccess }: PushFlags) {

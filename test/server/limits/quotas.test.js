@@ -1,9 +1,11 @@
 import { once } from 'node:events';
 import { get } from 'node:http';
 import { expect, test } from 'vitest';
+import { sha256 } from '../../../src/core/tree.ts';
 import { publishBackend } from '../../support/app-backend.js';
 import { editWith, headingEdit, held } from '../../support/edits.js';
 import { useSetherion } from '../../support/server.js';
+import { entriesOf, site, zipOf } from '../transfer/support.js';
 
 const env = { SETHERION_ACCOUNT_PROJECTS: '3', SETHERION_ACCOUNT_STORAGE_MB: '3', SETHERION_ACCOUNT_STREAMS: '2' };
 const server = useSetherion({ model: true, env: { ...env, SETHERION_EDITS_AT_ONCE: '1' } });
@@ -134,4 +136,12 @@ test('0 turns a limit off, and what was added meanwhile counts once it is on aga
   expect(await project.call('change_files', { changes: [{ path: 'a.txt', delete: true }] })).toMatchObject({
     ok: true,
   });
+});
+
+test('a heavy import that the account has no room for leaves no content behind', async () => {
+  const account = await server.newAccount();
+  const film = Buffer.alloc(20e6, 'f');
+  const { json } = await account.rest('POST', '/imports', zipOf(entriesOf({ ...site, 'public/film.mp4': film })));
+  expect(json).toMatchObject({ code: 'over_quota', error: expect.stringContaining('past its 3 MB of storage') });
+  expect(await server.db().selectFrom('blobs').select('hash').where('hash', '=', sha256(film)).execute()).toEqual([]);
 });

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { commandLine, scratchFolder } from '../../support/process.js';
 import { useSetherion } from '../../support/server.js';
 import { entriesOf, filesIn, hashesOf, site, writeFiles, zipOf } from './support.js';
@@ -107,6 +107,20 @@ test('a missing or wrong key, no server and no folder are one sentence each', as
   expect(await run(['pull', 'a', 'b'], { SETHERION_API_KEY: 'sth_x' })).toMatchObject(sentence('does not accept'));
   expect(await run(['push', 'missing'])).toMatchObject(sentence('does not exist'));
 }, 60_000);
+
+test('a redirect is named, and not followed', async () => {
+  const { run, cwd } = await client();
+  const paths = [];
+  const proxy = createServer(({ url }, response) => {
+    paths.push(url);
+    response.writeHead(308, { location: '/elsewhere' }).end();
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => proxy.close());
+  const env = { SETHERION_URL: `http://127.0.0.1:${proxy.address().port}` };
+  expect(await run(['push', writeFiles(cwd, site)], env)).toMatchObject(refusal('redirect'));
+  expect(paths).toEqual([expect.stringContaining('/api/v1/imports')]);
+});
 
 test("a key from the shell is not sent to an address from the working folder's .env", async () => {
   const { run, cwd } = await client();

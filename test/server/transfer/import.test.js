@@ -130,3 +130,19 @@ test('an import says that an app goes on using Supabase', async () => {
   const files = { 'index.html': '<script src="https://cdn.example.com/npm/@supabase/supabase-js@2"></script>' };
   expect((await upload(zipOf(entriesOf(files)))).json.notes).toEqual([expect.stringContaining('Supabase')]);
 });
+
+test('a heavy import that ends in a damaged file stores nothing, and a sound one serves its last file', async () => {
+  const films = Array.from({ length: 5 }, (_, at) => ({
+    name: `public/${at}.mp4`,
+    content: Buffer.alloc(5e6, at + 1),
+  }));
+  const stored = () =>
+    server.db().selectFrom('blobs').select('hash').where('hash', '=', sha256(films[0].content)).execute();
+  expect((await upload(withSite(...films, { name: 'z', content: 'z', crc: 1 }))).json.error).toContain('damaged');
+  expect(await stored()).toEqual([]);
+
+  const { json } = await upload(withSite(...films));
+  expect(json).toMatchObject({ version: 1, working: true });
+  const last = await server.visit(`${json.previewUrl}/4.mp4`, { headers: { range: 'bytes=4999998-' } });
+  expect([last.status, last.text]).toEqual([206, '\x05\x05']);
+});

@@ -1,0 +1,17 @@
+import { createWriteStream, openAsBlob } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+
+/** Keeps a zip on disk, and so out of memory, for as long as `use` needs it. */
+export async function spooled<T>(chunks: AsyncIterable<Uint8Array>, use: (zip: Blob) => Promise<T>): Promise<T> {
+  const folder = await mkdtemp(join(tmpdir(), 'setherion-import-'));
+  const file = join(folder, 'files.zip');
+  try {
+    await pipeline(chunks, createWriteStream(file));
+    return await use(await openAsBlob(file));
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
