@@ -1,5 +1,5 @@
 import { ensureAccount } from '../../src/accounts/people.ts';
-import type { operations } from '../../src/operations/catalogue.ts';
+import { operations } from '../../src/operations/catalogue.ts';
 import { addConnection } from './fill.ts';
 import { appOf, type Size, zipOf } from './inputs.ts';
 import { type Args, type Installation, post } from './installation.ts';
@@ -9,13 +9,13 @@ type Name = NonNullable<(typeof operations)[number]['types']>['name'];
 /** Prepares one call, untimed, and gives its arguments. `turn` never repeats. */
 type Call = (turn: number, door: 'mcp' | 'rest') => Args | Promise<Args>;
 
-/** A call for each operation, in an order in which each finds what it needs. */
+/** A call for each operation, in an order in which each finds what it needs. Those that are not listed go last. */
 export function callsOn(
   installation: Installation,
   project_id: string,
   size: Size,
   modelUrl: string,
-): Record<Name, Call> {
+): [string, Call][] {
   const { rest, db, ownerId, server } = installation;
   const none = () => ({});
   const app = () => ({ project_id });
@@ -40,19 +40,16 @@ export function callsOn(
   const zipped = async (turn: number) => ({ file: await zipOf(appOf(size.files, `import ${turn}`)) });
   const tenNotes = (turn: number) => Array.from({ length: 10 }, (_, at) => `Note ${turn}.${at}`);
 
-  return {
+  const listed: Partial<Record<Name, Call>> = {
     list_projects: none,
-    get_project: app,
     create_project: copy,
     update_project: (turn) => ({ project_id, name: `App ${turn}` }),
     delete_project: newCopy,
-    list_trash: none,
     async restore_project(turn) {
       const trashed = await newCopy(turn);
       await rest('delete_project', trashed);
       return trashed;
     },
-    get_guide: none,
     list_files: app,
     read_file: () => ({ project_id, path: 'src/parts/part1.js' }),
     search_files: (turn) => ({ project_id, query: `absent ${turn}` }),
@@ -69,15 +66,11 @@ export function callsOn(
     edit_project: (turn, door) => ({ project_id, [door === 'mcp' ? 'instruction' : 'prompt']: `Make edit ${turn}.` }),
     edit_status: newestEdit,
     cancel_edit: newestEdit,
-    list_edits: app,
-    get_model_usage: none,
     remove_model: after('save_model', model, none),
-    preview_access: app,
     publish_project: after('change_files', change, app),
     get_phone_app: app,
     unpublish_project: after('publish_project', app),
     verify_domain: after('update_project', (turn) => ({ project_id, domain: `app${turn}.example.com` }), app),
-    export_project: app,
     change_records: (turn) => ({ ...notes(), changes: tenNotes(turn).map((text) => ({ create: { text } })) }),
     import_csv: (turn) => ({ ...notes(), file: new Blob([['text', ...tenNotes(turn)].join('\n')]) }),
     list_collections: app,
@@ -86,12 +79,9 @@ export function callsOn(
     update_app_user: (turn) => ({ project_id, stage: 'preview', email: `user${turn}@example.com` }),
     import_project: zipped,
     import_version: async (turn) => ({ project_id, ...(await zipped(turn)) }),
-    list_activity: none,
     create_key: () => ({ name: 'Key' }),
-    list_keys: none,
     rename_key: async () => ({ ...(await newKey()), name: 'Renamed' }),
     revoke_key: newKey,
-    list_connections: none,
     async disconnect_assistant() {
       const metadata = await fetch(new URL('/.well-known/oauth-authorization-server', server.address));
       const { registration_endpoint } = (await metadata.json()) as { registration_endpoint: string };
@@ -99,7 +89,6 @@ export function callsOn(
       const { client_id } = (await (await post(registration_endpoint, client)).json()) as { client_id: string };
       return { connection_id: await addConnection(db, ownerId, client_id) };
     },
-    list_people: none,
     invite_person: (turn) => ({ email: `person${turn}@example.com` }),
     async create_password_link(turn) {
       const email = `member${turn}@example.com`;
@@ -107,4 +96,9 @@ export function callsOn(
     },
     set_token_budget: (turn) => ({ person_id: ownerId, daily_tokens: 1_000_000 + turn }),
   };
+  const others = operations.filter(({ name }) => !(name in listed));
+  return [
+    ...Object.entries(listed),
+    ...others.map(({ name, endpoint }): [string, Call] => [name, 'project_id' in endpoint.input ? app : none]),
+  ];
 }

@@ -30,11 +30,9 @@ async function timeAll(run: Run, engine: Engine, size: Size): Promise<Times> {
   if (engine === 'postgres') await gatherStatistics(db);
 
   const calls = callsOn(installation, projectId, size, model.url);
-  const missing = operations.find(({ name }) => !(name in calls));
-  if (missing) throw new Error(`${missing.name} has no call: add one to bench/scale/calls.ts.`);
   const times: Times = new Map();
   let turn = 0;
-  for (const [name, prepare] of Object.entries(calls)) {
+  for (const [name, prepare] of calls) {
     const isTool = operations.some((operation) => operation.name === name && operation.tool);
     const medians: number[] = [];
     for (const door of isTool ? (['mcp', 'rest'] as const) : (['rest'] as const)) {

@@ -1,4 +1,5 @@
 import type { Collection, RecordsChanged } from '../core/backend.ts';
+import { serverEvent } from '../core/http.ts';
 import { log } from '../core/log.ts';
 import { getRecords } from './records/read.ts';
 import { allows } from './records/rules.ts';
@@ -92,7 +93,7 @@ export function openChannel({ space, collection, presentSpace, show }: Topic, on
         let event = views.get(view);
         if (!event) {
           const data = JSON.stringify({ action, id, record: record && show(record, actor) });
-          event = Buffer.from(`event: change\ndata: ${data}\n\n`);
+          event = Buffer.from(serverEvent('change', data));
           views.set(view, event);
         }
         subscriber.send(event);

@@ -6,6 +6,9 @@ export const fieldTypes = ['text', 'number', 'boolean', 'date', 'select', 'json'
 /** The fields that the server sets on every record. */
 export const serverFields = ['id', 'owner', 'createdAt', 'updatedAt'] as const;
 
+/** Where in `localStorage` an app's client keeps its user's token. */
+export const tokenKey = 'setherion-token';
+
 export type Stage = (typeof stages)[number];
 export type AccessRule = (typeof accessRules)[number];
 export type Action = (typeof actions)[number];

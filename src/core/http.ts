@@ -27,6 +27,9 @@ export const eventStreamHeaders = {
   'x-accel-buffering': 'no',
 };
 
+/** `data` must be on one line, as JSON is. */
+export const serverEvent = (type: string, data: string) => `event: ${type}\ndata: ${data}\n\n`;
+
 /** Safe in an address, in CSS's `url()` and in a header. */
 export const encodeName = (name: string) =>
   encodeURIComponent(name.toWellFormed()).replace(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { fromKysely, type Job, PgBoss } from 'pg-boss';
 import { log } from '../core/log.ts';
-import { endFrozenSessions } from '../store/postgres.ts';
+import { endFrozenSessions, keepAlive } from '../store/postgres.ts';
 import type { Database } from '../store/schema.ts';
 import type { Queue, Ticket, Waiting } from './queue.ts';
 import { beginAttempt, openRuns } from './runs.ts';
@@ -29,6 +29,7 @@ export async function postgresQueue(db: Database, url: string): Promise<Queue> {
     connectionString: url,
     application_name: 'setherion queue',
     max: 2,
+    ...keepAlive,
     schedule: false,
     superviseIntervalSeconds: superviseSeconds,
     monitorIntervalSeconds: superviseSeconds,

@@ -2,11 +2,9 @@ import { createAppApi } from '../backend/http/api.ts';
 import type { Space } from '../backend/space.ts';
 import { openThrowaway } from '../backend/throwaway.ts';
 import { type Role, signInForCheck } from '../backend/users/users.ts';
+import { tokenKey } from '../core/backend.ts';
 import { createEvents } from '../store/events.ts';
 import { recordBlanker } from './record-blanking.ts';
-
-/** Where the client keeps its token. */
-const tokenKey = 'setherion-token';
 
 /** What answers `/_api` during one visit. The preview's data is copied only once the page needs it. */
 export function backendForVisit(preview: Space | undefined) {

@@ -3,6 +3,7 @@ import { domainIn } from '../core/addresses.ts';
 import type { FileRef } from '../core/tree.ts';
 import { isPreviewLabel } from '../projects/slugs.ts';
 import type { Store } from '../store/store.ts';
+import { versionsIn } from '../store/trees.ts';
 import { readVersionLabel } from './version-label.ts';
 
 /** What an address shows. */
@@ -100,16 +101,7 @@ export function findEarlierAsset({ db }: Store, hosted: Hosted, path: string): P
     .where('projectId', '=', hosted.projectId)
     .where('path', '=', path)
     .$if(hosted.stage === 'live', (query) =>
-      query.where(({ exists, selectFrom }) =>
-        exists(
-          selectFrom('versions')
-            .select('version')
-            .whereRef('versions.projectId', '=', 'siteFiles.projectId')
-            .whereRef('version', '>=', 'fromVersion')
-            .whereRef('version', '<', 'toVersion')
-            .where('publishedAt', 'is not', null),
-        ),
-      ),
+      query.where((span) => span.exists(versionsIn(span).where('publishedAt', 'is not', null))),
     )
     .limit(1)
     .executeTakeFirst();

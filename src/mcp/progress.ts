@@ -1,9 +1,9 @@
-import { eventStreamHeaders } from '../core/http.ts';
+import { eventStreamHeaders, serverEvent } from '../core/http.ts';
 import type { Id } from './json-rpc.ts';
 
 const beatSeconds = 10;
 
-const event = (json: string) => `event: message\ndata: ${json}\n\n`;
+const event = (json: string) => serverEvent('message', json);
 
 function beat(progressToken: Id | undefined, progress: number): string {
   if (progressToken === undefined) return ': still editing\n\n';

@@ -16,6 +16,8 @@ export const timestamp = z.string().meta({ format: 'date-time' });
 
 export const problem = z.object({ path: z.string(), line: z.int(), message: z.string() });
 
+export const thumbnailUrl = z.string().optional().describe('A small picture, once a browser has checked the app.');
+
 export const projectEntry = z.object({
   id: z.string(),
   name: z.string(),

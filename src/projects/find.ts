@@ -53,8 +53,9 @@ export async function listProjects(db: Database, userId: string, query: string, 
     : pageOf(matching(db, userId, words), offset, limit).execute());
   // A first page with room to spare has counted itself.
   if (offset === 0 && projects.length < limit) return { projects, total: projects.length };
-  const { total } = await matching(db, userId, words)
-    .select((row) => row.fn.countAll<number>().as('total'))
-    .executeTakeFirstOrThrow();
-  return { projects, total };
+  return { projects, total: await countOf(matching(db, userId, words)) };
+}
+
+export async function countOf(projects: ReturnType<typeof matching>): Promise<number> {
+  return (await projects.select((row) => row.fn.countAll<number>().as('total')).executeTakeFirstOrThrow()).total;
 }

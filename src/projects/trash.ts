@@ -5,7 +5,7 @@ import { quote } from '../core/text.ts';
 import { chargeRestored } from '../store/quotas.ts';
 import type { Database, Project } from '../store/schema.ts';
 import type { Store } from '../store/store.ts';
-import type { ProjectKey } from './find.ts';
+import { countOf, type ProjectKey } from './find.ts';
 import { inTurn, lockProject, refuseWhileEditing } from './lock.ts';
 
 export const trashMilliseconds = limits.trashDays * dayMilliseconds;
@@ -24,15 +24,20 @@ export async function moveToTrash({ db, events }: Store, key: ProjectKey): Promi
   events.emit('project', key.id);
 }
 
-export function listTrash({ db }: Store, userId: string) {
-  return db
+export async function listTrash({ db }: Store, userId: string, offset: number, limit: number) {
+  const trashed = db
     .selectFrom('projects')
-    .select(['id', 'name', 'deletedAt'])
     .where('userId', '=', userId)
-    .where('deletedAt', '>', Date.now() - trashMilliseconds)
+    .where('deletedAt', '>', Date.now() - trashMilliseconds);
+  const projects = await trashed
+    .select(['id', 'name', 'deletedAt'])
     .orderBy('deletedAt', 'desc')
+    .orderBy('id', 'desc')
+    .limit(limit)
+    .offset(offset)
     .$narrowType<{ deletedAt: number }>()
     .execute();
+  return { projects, total: await countOf(trashed) };
 }
 
 /** The project comes back unpublished: going live again is its owner's decision. */

@@ -12,8 +12,6 @@ export interface Follower {
   authenticate(): Promise<unknown>;
 }
 
-export const frame = (type: string, data: string) => `event: ${type}\ndata: ${data}\n\n`;
-
 /** Answers with server-sent events. The signal that `frames` gets aborts when the follower goes or loses their credential, and when the server stops. */
 export function eventStream(
   { events }: Store,

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RecordsChanged } from '../core/backend.ts';
+import { serverEvent } from '../core/http.ts';
 import { heartbeatMilliseconds } from '../edits/follow.ts';
 import { findProject } from '../projects/find.ts';
 import type { Store } from '../store/store.ts';
-import { eventStream, type Follower, frame } from './event-stream.ts';
+import { eventStream, type Follower } from './event-stream.ts';
 
 /** Each event has a studio read everything again, so a busy app's changes are told in batches. */
 const batchMilliseconds = 250;
@@ -70,12 +71,12 @@ export async function projectEvents(store: Store, follower: Follower, projectId?
   return eventStream(store, follower, async function* (signal) {
     for await (const { projectIds, records, heartbeat, anything } of newsOf(store, projectId, signal)) {
       if (anything && projectId) projectIds.add(projectId);
-      else if (anything) yield frame('project', '{}');
+      else if (anything) yield serverEvent('project', '{}');
       if (heartbeat) yield ': following\n\n';
-      for (const data of records) yield frame('records', data);
+      for (const data of records) yield serverEvent('records', data);
       const changed = projectIds.size > 0 ? await own.where('id', 'in', [...projectIds]).execute() : [];
       for (const { deletedAt, ...project } of changed) {
-        yield frame('project', JSON.stringify(project));
+        yield serverEvent('project', JSON.stringify(project));
         if (projectId && deletedAt !== null) return;
       }
     }

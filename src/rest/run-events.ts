@@ -1,3 +1,4 @@
+import { serverEvent } from '../core/http.ts';
 import { Refusal } from '../core/refusal.ts';
 import { quote } from '../core/text.ts';
 import { followRun } from '../edits/follow.ts';
@@ -5,11 +6,11 @@ import { findRun } from '../edits/runs.ts';
 import type { Services } from '../operations/operation.ts';
 import { viewRun } from '../operations/run-view.ts';
 import { findProject } from '../projects/find.ts';
-import { eventStream, type Follower, frame } from './event-stream.ts';
+import { eventStream, type Follower } from './event-stream.ts';
 
 const lastId = 'done';
 
-const numbered = (id: number | string, type: string, data: string) => `id: ${id}\n${frame(type, data)}`;
+const numbered = (id: number | string, type: string, data: string) => `id: ${id}\n${serverEvent(type, data)}`;
 
 /** A run's events as server-sent events, from the start or from after `Last-Event-ID`. */
 export async function runEvents(

@@ -5,6 +5,9 @@ import { log } from '../core/log.ts';
 /** A node that freezes in a transaction loses it after this long, and with it the locks that others wait for. */
 const frozenMilliseconds = 20_000;
 
+/** Otherwise a query on a server that vanished, as in a failover, would wait for ever. */
+export const keepAlive = { keepAlive: true, keepAliveInitialDelayMillis: 10_000 };
+
 const nodeName = 'setherion node';
 
 /**
@@ -27,8 +30,7 @@ export function postgresDialect(url: string, { serving = false } = {}): Dialect 
     types,
     max: 10,
     connectionTimeoutMillis: 10_000,
-    keepAlive: true,
-    keepAliveInitialDelayMillis: 10_000,
+    ...keepAlive,
     application_name: serving ? nodeName : undefined,
     idle_in_transaction_session_timeout: serving ? frozenMilliseconds : undefined,
   });

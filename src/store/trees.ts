@@ -1,8 +1,9 @@
+import type { ExpressionBuilder } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { changedPaths, type Tree } from '../core/tree.ts';
 import { batches } from './batches.ts';
 import type { Events } from './events.ts';
-import type { Database } from './schema.ts';
+import type { Database, Tables } from './schema.ts';
 
 /** Where a span ends while its content is still the newest. */
 const stillCurrent = 2 ** 31 - 1;
@@ -17,6 +18,14 @@ const dropped = (db: Database, projectId: string, version: number) =>
     .where('version', '=', version)
     .where('siteDroppedAt', 'is not', null);
 
+/** The versions that the row of `siteFiles` spans at which a query is. */
+export const versionsIn = ({ selectFrom }: ExpressionBuilder<Tables, 'siteFiles'>) =>
+  selectFrom('versions')
+    .select('version')
+    .whereRef('versions.projectId', '=', 'siteFiles.projectId')
+    .whereRef('version', '>=', 'fromVersion')
+    .whereRef('version', '<', 'toVersion');
+
 /** Of the output that these versions span, deletes what only dropped versions have. The transaction holds the project's row. */
 export async function deleteUnservedFiles(transaction: Database, projectId: string, first: number, last: number) {
   await transaction
@@ -24,18 +33,8 @@ export async function deleteUnservedFiles(transaction: Database, projectId: stri
     .where('projectId', '=', projectId)
     .where('toVersion', '>', first)
     .where('fromVersion', '<=', last)
-    .where(({ not, exists, selectFrom }) =>
-      not(
-        exists(
-          selectFrom('versions')
-            .select('version')
-            .whereRef('versions.projectId', '=', 'siteFiles.projectId')
-            .whereRef('version', '>=', 'fromVersion')
-            .whereRef('version', '<', 'toVersion')
-            .where('problems', 'is', null)
-            .where('siteDroppedAt', 'is', null),
-        ),
-      ),
+    .where((span) =>
+      span.not(span.exists(versionsIn(span).where('problems', 'is', null).where('siteDroppedAt', 'is', null))),
     )
     .execute();
 }

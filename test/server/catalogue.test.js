@@ -31,15 +31,13 @@ function readyEdit() {
 }
 
 /**
- * A call that succeeds, for every operation. `before` prepares a new project. `args` are the endpoint's arguments
- * beside `project_id`, and `asTool` turns them into the tool's where those differ.
+ * A call that succeeds, for each operation that needs more than a new project. `before` prepares that. `args` are
+ * the endpoint's arguments beside `project_id`, and `asTool` turns them into the tool's where those differ.
  */
 const samples = {
   list_projects: { args: () => ({ query: 'walk' }) },
-  get_project: {},
   create_project: { args: ({ id }) => ({ name: 'Walk', from_project_id: id }) },
   update_project: { args: () => ({ name: 'Stroll', knowledge: 'Green' }) },
-  delete_project: {},
   list_trash: { before: (project) => project.call('delete_project') },
   restore_project: { before: (project) => project.call('delete_project') },
   edit_project: {
@@ -67,7 +65,6 @@ const samples = {
     args: () => ({ run_id: 'latest' }),
   },
   list_edits: { before: (project) => project.call('edit_project', { instruction: readyEdit() }) },
-  get_model: {},
   get_guide: { args: () => ({ topic: 'design' }) },
   list_files: { args: () => ({ version: 1, offset: 1 }) },
   read_file: { args: () => ({ path: 'src/App.tsx' }) },
@@ -78,16 +75,12 @@ const samples = {
   list_versions: { before: (project) => project.write(note) },
   get_diff: { before: (project) => project.write(note), args: () => ({ from: 1, to: 2 }) },
   restore_version: { before: (project) => project.write(note), args: () => ({ version: 1 }) },
-  preview_access: {},
-  publish_project: {},
   unpublish_project: { before: (project) => project.call('publish_project') },
   verify_domain: { before: (project) => project.call('update_project', { domain: 'walk.example' }) },
   get_phone_app: { before: (project) => project.call('publish_project'), args: () => ({ way: 'native' }) },
   export_project: { before: addNotes, args: () => ({ version: 2, include_data: true }) },
   import_project: { args: () => ({ name: 'Walk' }) },
   import_version: { args: () => ({ base_version: 1, message: 'From a zip' }) },
-  list_hashes: {},
-  list_activity: {},
   list_collections: { before: addNotes, args: () => ({ stage: 'preview' }) },
   list_records: { before: addNotes, args: () => ({ collection: 'notes', stage: 'preview' }) },
   change_records: { before: addNotes, args: () => ({ collection: 'notes', changes: [{ create: { title: 'Tea' } }] }) },
@@ -105,14 +98,11 @@ async function newConnection(person) {
 
 /** For the operations that need a session: the arguments of a call that succeeds for this person. */
 const sessionSamples = {
-  list_keys: () => ({}),
   create_key: () => ({ name: 'Laptop', read_only: true, expires_in_days: 30 }),
   rename_key: async (person) => ({ ...(await newKey(person)), name: 'New' }),
   revoke_key: newKey,
   list_connections: (person) => newConnection(person).then(() => ({})),
   disconnect_assistant: newConnection,
-  list_people: () => ({}),
-  get_model_usage: () => ({}),
   test_model: () => server.restart().then(() => ({})),
   save_model: () =>
     server
@@ -149,7 +139,7 @@ function overRest(account, operation, args) {
   return account.rest(operation.method, `${path}?${query}`, requestBody && body);
 }
 
-const overMcp = (account, { name }, args) => account.tool(name, samples[name].asTool?.(args) ?? args);
+const overMcp = (account, { name }, args) => account.tool(name, samples[name]?.asTool?.(args) ?? args);
 
 // Undocumented fields are removed from a copy, which then differs.
 const ajv = addFormats(new Ajv({ removeAdditional: 'all' })).addKeyword('components');
@@ -170,8 +160,8 @@ async function arrange({ name, endpoint }) {
   const email = `${crypto.randomUUID()}@example.com`;
   const account = await server.newAccount(email);
   const project = await account.project('Walk');
-  await samples[name].before?.(project);
-  const args = { ...(endpoint.input.project_id && { project_id: project.id }), ...samples[name].args?.(project) };
+  await samples[name]?.before?.(project);
+  const args = { ...(endpoint.input.project_id && { project_id: project.id }), ...samples[name]?.args?.(project) };
   return { account, email, project, args };
 }
 
@@ -184,8 +174,10 @@ const comparable = (result) =>
     .replace(/\/api\/links\/[\w.-]+|(reset|upload)#[\w.-]+/g, 'LINK')
     .replace(/Tokens": \d+/g, 'Tokens');
 
-test('every operation has a sample call', () => {
-  expect(Object.keys({ ...samples, ...sessionSamples }).sort()).toEqual(operations.map(({ name }) => name).sort());
+test('every sample call is of an operation', () => {
+  expect(operations.map(({ name }) => name)).toEqual(
+    expect.arrayContaining(Object.keys({ ...samples, ...sessionSamples })),
+  );
 });
 
 test('the OpenAPI document is valid 3.1, and names each endpoint after its tool', async () => {
@@ -256,7 +248,7 @@ describe.each(named(({ only }) => !only))('%s', (_, operation) => {
 describe.each(named(({ only }) => only))('%s', (name, operation) => {
   test('answers as documented, but not to a key or another account', async () => {
     const [owner, member] = [await signInOwner(server), await signUpPerson(server)];
-    const args = await sessionSamples[name](owner);
+    const args = (await sessionSamples[name]?.(owner)) ?? {};
     const entry = entryOf(operation);
     expect(entry.security).toEqual([{ session: operation.only === 'owner' ? ['owner'] : [] }]);
     expect(operation.tool).toBeUndefined();

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { tokenKey } from '../../core/backend.ts';
 import { limits } from '../../core/limits.ts';
 
 const script = `
@@ -14,7 +15,7 @@ form.addEventListener('submit', async (event) => {
   button.disabled = false;
   document.querySelector('[role=alert]').textContent = answer.error ?? '';
   if (!answer.ok) return;
-  localStorage.setItem('setherion-token', answer.token);
+  localStorage.setItem('${tokenKey}', answer.token);
   location.replace('/');
 });`;
 

@@ -1,4 +1,4 @@
-import { eventStreamHeaders } from '../../core/http.ts';
+import { eventStreamHeaders, serverEvent } from '../../core/http.ts';
 import { limits } from '../../core/limits.ts';
 import { createPlaces } from '../../core/places.ts';
 import { type Channel, isSameSpace, openChannel, type Subscriber } from '../live.ts';
@@ -11,7 +11,7 @@ import { hasFileFields, readerIdOf, withLinks } from './file-links.ts';
 /** Under the idle time after which common proxies hang up. */
 const keepAliveMilliseconds = 25_000;
 
-const ready = Buffer.from('event: ready\ndata: {}\n\n');
+const ready = Buffer.from(serverEvent('ready', '{}'));
 const keepAlive = Buffer.from(': still here\n\n');
 
 const headers = { ...apiHeaders, ...eventStreamHeaders };

@@ -5,8 +5,7 @@ import { projectId } from '../arguments.ts';
 import { ownProject } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import { fitting } from '../paging.ts';
-import { problem, projectView, viewProject } from '../project-view.ts';
-import { thumbnailUrl } from './list-projects.ts';
+import { problem, projectView, thumbnailUrl, viewProject } from '../project-view.ts';
 
 export default defineOperation({
   name: 'get_project',

@@ -5,9 +5,7 @@ import { listProjects } from '../../projects/find.ts';
 import { offset, text } from '../arguments.ts';
 import { defineOperation } from '../operation.ts';
 import { paged, pageOf } from '../paging.ts';
-import { projectEntry, viewEntry } from '../project-view.ts';
-
-export const thumbnailUrl = z.string().optional().describe('A small picture, once a browser has checked the app.');
+import { projectEntry, thumbnailUrl, viewEntry } from '../project-view.ts';
 
 export default defineOperation({
   name: 'list_projects',

@@ -18,10 +18,10 @@ export default defineOperation({
     projects: z.array(z.object({ id: z.string(), name: z.string(), deletedAt: timestamp, keptUntil: timestamp })),
   },
   async run({ offset }, { store, caller }) {
-    const trashed = await listTrash(store, caller.userId);
-    const entries = trashed.slice(offset, offset + 50).map(({ id, name, deletedAt }) => {
+    const { projects, total } = await listTrash(store, caller.userId, offset, 50);
+    const entries = projects.map(({ id, name, deletedAt }) => {
       return { id, name, deletedAt: isoTime(deletedAt), keptUntil: isoTime(deletedAt + trashMilliseconds) };
     });
-    return pageOf('projects', entries, trashed.length, offset);
+    return pageOf('projects', entries, total, offset);
   },
 });

@@ -2,11 +2,11 @@ import { limits } from '../../core/limits.ts';
 import { readDomain } from '../../hosting/domains/name.ts';
 import { updateProject } from '../../projects/update.ts';
 import { projectId, text } from '../arguments.ts';
+import { checkAndView, withDomainNote } from '../domain-check.ts';
 import { domainNote } from '../domain-view.ts';
 import { keyOf, ownProject } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import { projectName, viewProject } from '../project-view.ts';
-import { checkAndView, withDomainNote } from './verify-domain.ts';
 
 export default defineOperation({
   name: 'update_project',

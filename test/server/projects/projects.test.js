@@ -126,6 +126,22 @@ describe('the trash', () => {
   const restore = (account, id) => account.rest('POST', `/trash/${id}/restore`);
   const trashOf = async (account) => (await account.rest('GET', '/trash')).json.projects.map(({ id }) => id);
 
+  test('is listed in pages, each app once', async () => {
+    const account = await server.newAccount();
+    const first = await account.project();
+    const copy = async () =>
+      (await account.call('create_project', { name: 'Copy', from_project_id: first.id })).project.id;
+    const ids = await Promise.all(Array.from({ length: 52 }, copy));
+    await Promise.all(ids.map((id) => account.call('delete_project', { project_id: id })));
+    const page = async (offset) => (await account.rest('GET', `/trash?offset=${offset}`)).json;
+    const pages = [await page(0), await page(50)];
+    expect(pages).toMatchObject([
+      { total: 52, nextOffset: 50 },
+      { total: 52, nextOffset: null },
+    ]);
+    expect(pages.flatMap(({ projects }) => projects.map(({ id }) => id)).sort()).toEqual(ids.sort());
+  });
+
   test('a deleted project goes offline, and comes back whole and unpublished', async () => {
     const account = await server.newAccount();
     const project = await account.project();
