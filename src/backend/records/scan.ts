@@ -68,13 +68,13 @@ export function tooWide(): Refusal {
 }
 
 /**
- * Gives `visit` each matching record in the index's order, until it answers false. `expected` sizes the first step.
+ * Gives `visit` each matching record in the index's order, until it answers false, which it must by the `most`th.
  * False if the budget ran out first.
  */
 export async function scan(
   source: Source,
   spans: Span[],
-  expected: number,
+  most: number,
   visit: (stored: Stored) => boolean,
 ): Promise<boolean> {
   const { db, setId, plan, owner, budget } = source;
@@ -82,15 +82,15 @@ export async function scan(
   const readStep = descending ? stepDown : stepUp;
   // A record that changes between two steps can move ahead of the scan.
   const seen = new Set<number>();
-  let size = Math.min(expected, step.firstRecords);
+  let size = Math.min(most, step.firstRecords);
   let bytes = 0;
   let largest = 1;
   for (const span of descending ? spans.toReversed() : spans) {
     let [from, to] = [bytesOf(span.from), bytesOf(span.to)];
-    // Keys are a third of a step's cost, and only say where the next begins. Most scans end in their first step, so
-    // that goes without them, and the second starts over.
-    for (let withKeys: Step['withKeys'] = 0; ; withKeys = 1) {
+    for (;;) {
       if (seen.size > 0) await setImmediate();
+      // Keys are a third of a step's cost, and only say where the next begins, so one that must be the last has none.
+      const withKeys = seen.size === 0 && size === most && plan.unsettled.length === 0 ? 0 : 1;
       const rows = await readStep(db, { indexId: plan.indexId, setId, from, to, owner: owner ?? null, size, withKeys });
       for (const row of rows) {
         if (seen.has(row.moment)) continue;
@@ -101,9 +101,10 @@ export async function scan(
         const stored = parseRow(row);
         if (plan.unsettled.every(({ test }) => test(stored)) && !visit(stored)) return true;
       }
-      const last = rows[size - 1];
-      if (!last) break;
-      if (last.place) [from, to] = descending ? [from, last.place] : [justAfter(last.place), to];
+      const place = rows[size - 1]?.place;
+      if (!place) break;
+      if (descending) to = place;
+      else from = justAfter(place);
       size = Math.min(step.records, Math.ceil(step.bytes / largest));
     }
   }
@@ -133,6 +134,6 @@ export async function countKeys(source: Source): Promise<number> {
 export async function countMatches(source: Source): Promise<number> {
   if (source.plan.unsettled.length === 0) return countKeys(source);
   let total = 0;
-  if (await scan(source, source.plan.spans, step.records, () => ++total > 0)) return total;
+  if (await scan(source, source.plan.spans, Number.POSITIVE_INFINITY, () => ++total > 0)) return total;
   throw tooWide();
 }
