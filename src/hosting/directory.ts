@@ -18,7 +18,8 @@ export interface Hosted {
 /** Looks up app labels, and remembers each answer until its project changes. */
 export function createDirectory(store: Store): (label: string) => Promise<Hosted | undefined> {
   // A lost event is noticed only after some seconds, and an unpublish has to hold within one.
-  const known = new LRUCache<string, Hosted>({ max: 2000, ttl: 800 });
+  // Expired answers are purged, since each keeps a whole site's list of files in memory.
+  const known = new LRUCache<string, Hosted>({ max: 2000, ttl: 800, ttlAutopurge: true });
   let changes = 0;
   store.events.on('project', (projectId) => {
     changes++;
