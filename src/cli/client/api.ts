@@ -92,8 +92,8 @@ export function connect(folder: string) {
       if (!response.ok) await resultOf(response);
       try {
         yield* response.body ?? [];
-      } catch (error) {
-        unreachable(error as Error);
+      } catch {
+        throw new Refusal('unavailable', `The download from ${url} was cut short: pull again.`);
       }
     },
   };

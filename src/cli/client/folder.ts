@@ -75,7 +75,8 @@ const diskFaults: Record<string, string> = {
 
 /** Turns an error of the file system into a sentence. */
 export function explainDiskError(error: NodeJS.ErrnoException): never {
-  if (!error.syscall || !error.path) throw error;
+  if (!error.syscall) throw error;
   const fault = diskFaults[error.code ?? ''] ?? `cannot be used (${error.code}): check its name and permissions`;
-  throw new Refusal('invalid_input', `${error.path} ${fault}.`);
+  // A failed read or write does not say of which file.
+  throw new Refusal('invalid_input', `${error.path ?? 'A file in the folder'} ${fault}.`);
 }

@@ -7,10 +7,10 @@ import { refOf, sha256 } from '../../core/tree.ts';
 import { refuseClashes } from '../../projects/paths.ts';
 import { type HashedEntry, hashEntries } from '../../transfer/hash-entries.ts';
 import { byPath, type Entry, isNeverKept, memoryFile, partsOf } from '../../transfer/select.ts';
-import { spooled } from '../../transfer/spool.ts';
 import { readZip } from '../../transfer/zip.ts';
 import { type Api, connect, type Hashes } from './api.ts';
 import { appFolder, differing, explainDiskError, listFolder, named, recall, remember } from './folder.ts';
+import { withZip } from './temporary-zip.ts';
 
 export const pull = (id: string, folder: string, { force = false }) =>
   pullInto(resolve(folder), id, force).catch(explainDiskError);
@@ -106,7 +106,7 @@ function withContents<T>(
   use: (contents: Fetched) => Promise<T>,
 ): Promise<T> {
   console.error(`Fetching version ${version} from ${api.url}.`);
-  return spooled(api.download(downloadUrl), async (zip) => {
+  return withZip(api.download(downloadUrl), async (zip) => {
     // Only paths that a project could hold come out of this, whatever the server listed.
     const files = byPath((await readZip(zip)).map((entry) => ({ entry, path: entry.name })));
     const lacking = wanted.find((path) => !files.has(path));

@@ -4,12 +4,13 @@ import { limits } from '../../core/limits.ts';
 import { describeProblem, type Problem } from '../../core/problem.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { clip, count } from '../../core/text.ts';
+import { sha256 } from '../../core/tree.ts';
 import { type HashedEntry, hashEntries } from '../../transfer/hash-entries.ts';
 import { memoryFile, removalsFile, selectFiles } from '../../transfer/select.ts';
-import { spooled } from '../../transfer/spool.ts';
 import { readZip, writeZip } from '../../transfer/zip.ts';
 import { type Api, connect, type Hashes, projectPath } from './api.ts';
 import { appFolder, differing, explainDiskError, listFolder, named, recall, remember } from './folder.ts';
+import { withZip } from './temporary-zip.ts';
 
 export interface PushFlags {
   project?: string;
@@ -60,7 +61,7 @@ async function pushSource(source: string, flags: PushFlags): Promise<void> {
       (folder ? basename(folder) : basename(source).replace(/\.zip$/i, '')).normalize(),
       limits.nameCharacters,
     );
-    pushed = await send(api, '/imports', { name }, files, [...local.keys()]);
+    pushed = await send(api, '/imports', { name }, { files, local }, [...local.keys()]);
   } else {
     const remote = await api.hashes(id).catch((error) => {
       if (error.code !== 'not_found' || flags.project !== undefined) throw error;
@@ -80,7 +81,7 @@ async function pushSource(source: string, flags: PushFlags): Promise<void> {
     if (replaced.length > 0)
       console.error(`Replacing or removing ${named(replaced)}, which version ${remote.version} keeps.`);
     const args = { base_version: remote.version, changes_only: true };
-    pushed = await send(api, `${projectPath(id)}/import`, args, files, paths);
+    pushed = await send(api, `${projectPath(id)}/import`, args, { files, local }, paths);
     // What was sent and changed nothing is the client that a pull added, which must go with the next change.
     if (!pushed.changed) for (const path of paths) local.delete(path);
   }
@@ -102,23 +103,26 @@ function refuseOverwriting(paths: string[], seen: Hashes, remote: Hashes): void 
   );
 }
 
-/** Posts a zip of these paths, which lists the ones that are gone. */
+/** Posts a zip of these paths, which lists the ones that are gone. `local` gets the hashes of what is sent. */
 function send(
   api: Api,
   route: string,
   args: Record<string, unknown>,
-  files: Map<string, HashedEntry>,
+  { files, local }: { files: Map<string, HashedEntry>; local: Map<string, string> },
   paths: string[],
 ) {
   const removed = paths.filter((path) => !files.has(path));
   async function* contents(): AsyncGenerator<[string, Uint8Array]> {
     for (const path of paths) {
-      const entry = files.get(path);
-      if (entry) yield [path, await entry.read()];
+      const content = await files.get(path)?.read();
+      if (!content) continue;
+      // The file may have been saved again since it was first read.
+      local.set(path, sha256(content));
+      yield [path, content];
     }
     if (removed.length > 0) yield [removalsFile, Buffer.from(JSON.stringify(removed))];
   }
-  return spooled(writeZip(contents()), (zip) => {
+  return withZip(writeZip(contents()), (zip) => {
     if (paths.length > 0) {
       const sent = `${count(paths.length - removed.length, 'file')} (${Math.ceil(zip.size / 1024).toLocaleString('en')} KB)`;
       const removals = removed.length > 0 ? ` and ${count(removed.length, 'removal')}` : '';
