@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isObject } from '../core/json.ts';
+import { isObject, parseJson } from '../core/json.ts';
 import { limits } from '../core/limits.ts';
 import { Refusal } from '../core/refusal.ts';
 import { countCharacters, quote } from '../core/text.ts';
@@ -49,6 +49,13 @@ export const wholeNumber = (least: number) =>
 export const seconds = () =>
   z.preprocess(fromText, z.number(unlessMissing('must be a number of seconds, 0 or more')).min(0));
 
+/** A model may leave the quotes off what it types into a number field or a checkbox. */
+export const typedText = (most: number) =>
+  z.preprocess(
+    (value) => (typeof value === 'number' || typeof value === 'boolean' ? String(value) : value),
+    text(most),
+  );
+
 export const flag = () =>
   z.preprocess((value) => (value === 'true' ? true : value === 'false' ? false : value), z.boolean());
 
@@ -73,6 +80,22 @@ const wording: z.core.$ZodErrorMap = (issue) => {
   return undefined;
 };
 
+/** Some assistants and local models send a list as JSON text. What does not parse is left to be refused as text. */
+function withListsRead(args: Record<string, unknown>, shape: z.ZodRawShape): Record<string, unknown> {
+  let read = args;
+  for (const [name, schema] of Object.entries(shape)) {
+    const value = args[name];
+    if (typeof value !== 'string' || !/^\s*\[/.test(value) || !value.isWellFormed()) continue;
+    if (z.toJSONSchema(schema, { io: 'input' }).type !== 'array') continue;
+    try {
+      read = { ...read, [name]: parseJson(Buffer.from(value)) };
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+    }
+  }
+  return read;
+}
+
 /** Zod reads every entry before it counts them, and one request can hold millions. */
 function refuseLongLists(args: Record<string, unknown>, shape: z.ZodRawShape): void {
   for (const [name, schema] of Object.entries(shape)) {
@@ -85,7 +108,8 @@ function refuseLongLists(args: Record<string, unknown>, shape: z.ZodRawShape): v
   }
 }
 
-export function parseArguments<T>(schema: z.ZodType<T>, args: unknown, shape: z.ZodRawShape): T {
+export function parseArguments<T>(schema: z.ZodType<T>, given: unknown, shape: z.ZodRawShape): T {
+  const args = isObject(given) ? withListsRead(given, shape) : given;
   if (isObject(args)) refuseLongLists(args, shape);
   const parsed = schema.safeParse(args, { error: wording });
   if (parsed.success) return parsed.data;

@@ -1,11 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
 import { Refusal } from '../core/refusal.ts';
-import { quote, textOf } from '../core/text.ts';
+import { quote } from '../core/text.ts';
 import { type Contents, type FileRef, type Files, readOne, refOf, type Tree } from '../core/tree.ts';
-import { refuseElision } from './patch/elision.ts';
+import { reviseAside } from './patch/aside.ts';
 import { withoutFence } from './patch/fence.ts';
-import { replaceOnce } from './patch/replace.ts';
-import { normalizePath, noSuchFile, refuseClashes } from './paths.ts';
+import { normalizePath, noSuchFile, refuseAlias, refuseClashes } from './paths.ts';
 import { refuseLargeFile, refuseOversize } from './sizes.ts';
 
 /** Flat, because many models cannot fill a union. Exactly one of the four forms must be present. */
@@ -38,16 +37,7 @@ export async function applyChanges(base: Files, changes: readonly Change[]): Pro
     return ref;
   }
 
-  const textIn = async ({ hash }: FileRef) => textOf(written.get(hash) ?? (await readOne(base.read, hash)));
-
-  async function textAt(path: string): Promise<string> {
-    const text = await textIn(existing(path));
-    if (text !== undefined) return text;
-    throw new Refusal(
-      'change_refused',
-      `${quote(path)} is not UTF-8 text, so find cannot apply: send its whole content.`,
-    );
-  }
+  const contentOf = async ({ hash }: FileRef) => written.get(hash) ?? (await readOne(base.read, hash));
 
   async function write(path: string, content: Uint8Array): Promise<void> {
     refuseLargeFile(path, content.byteLength);
@@ -60,12 +50,10 @@ export async function applyChanges(base: Files, changes: readonly Change[]): Pro
     await setImmediate();
   }
 
-  async function wholeText(path: string, content: string): Promise<Uint8Array> {
-    const text = withoutFence(path, content);
+  async function wholeText(path: string, given: string): Promise<Uint8Array> {
+    const content = withoutFence(path, given);
     const ref = tree.get(path);
-    const before = ref && (await textIn(ref));
-    if (before) refuseElision(path, 'content', before, text);
-    return Buffer.from(text);
+    return ref ? reviseAside({ path, before: await contentOf(ref), content }) : Buffer.from(content);
   }
 
   async function apply(change: Change): Promise<void> {
@@ -78,7 +66,8 @@ export async function applyChanges(base: Files, changes: readonly Change[]): Pro
       if (change.encoding === 'base64') {
         throw new Refusal('invalid_input', `In ${quote(path)}, find and replace take plain text: leave encoding out.`);
       }
-      await write(path, Buffer.from(replaceOnce(path, await textAt(path), change.find, change.replace ?? '')));
+      const before = await contentOf(existing(path));
+      await write(path, await reviseAside({ path, before, find: change.find, replace: change.replace ?? '' }));
     } else {
       const ref = existing(path);
       tree.delete(path);
@@ -95,7 +84,7 @@ export async function applyChanges(base: Files, changes: readonly Change[]): Pro
   }
 
   for (const [index, change] of changes.entries()) {
-    await apply(change).catch((error) => {
+    await apply(withoutBlanks(change)).catch((error) => {
       if (!(error instanceof Refusal) || changes.length === 1) throw error;
       throw new Refusal(
         error.code,
@@ -104,7 +93,9 @@ export async function applyChanges(base: Files, changes: readonly Change[]): Pro
     });
   }
 
-  refuseClashes(tree, [...tree.keys().filter((path) => !base.tree.has(path))]);
+  const newPaths = [...tree.keys().filter((path) => !base.tree.has(path))];
+  refuseAlias(base.tree, newPaths);
+  refuseClashes(tree, newPaths);
   refuseOversize(tree);
   return { tree, added: usedBy(tree, written) };
 }
@@ -117,6 +108,13 @@ export function usedBy(tree: Tree, contents: Contents): Contents {
     if (content) used.set(hash, content);
   }
   return used;
+}
+
+/** Some models fill in every field, with "" for those of the other forms. Alone, a blank means what it says. */
+function withoutBlanks(change: Change): Change {
+  const { content, find, replace, ...rest } = change;
+  if (!(content || find || rest.move_to || rest.delete)) return change;
+  return { ...rest, ...(content && { content }), ...((find || replace) && { find, replace }) };
 }
 
 function requireOneForm(change: Change): void {

@@ -52,7 +52,21 @@ export function refuseClashes(tree: Tree, newPaths: readonly string[]): void {
   }
 }
 
+const isInFolder = (folder: string) => (path: string) => path.startsWith(`${folder}/`);
+
+/** A path copied from an import would make a folder named `@`, which no import reaches. */
+export function refuseAlias(before: Tree, newPaths: readonly string[]): void {
+  const path = newPaths.find(isInFolder('@'));
+  if (path === undefined || before.keys().some(isInFolder('@'))) return;
+  throw new Refusal(
+    'change_refused',
+    `The path ${quote(path)} starts with an alias that only imports know: give the real one, such as ${quote(`src${path.slice(1)}`)}.`,
+  );
+}
+
 export function noSuchFile(path: string, tree: Tree): Refusal {
+  const inside = tree.keys().find(isInFolder(path));
+  if (inside) return new Refusal('not_found', `${quote(path)} is a folder: name each file, such as ${quote(inside)}.`);
   const stem = (file: string) => file.toLowerCase().replace(/^.*\/|\.[^./]*$/g, '');
   const alike = [
     ...tree

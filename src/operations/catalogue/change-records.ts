@@ -15,10 +15,13 @@ const change = fields({
   delete: flag().optional(),
 });
 
+/** Some models fill in every field, with `{}` for those of the other forms. */
+const isBlank = (values = {}) => Object.keys(values).length === 0;
+
 function readChange({ create, id, update, delete: remove }: z.output<typeof change>, index: number) {
-  if (create && !id && !update && !remove) return { create };
-  if (id && update && !create && !remove) return { id, update };
-  if (id && remove && !create && !update) return { id, delete: true as const };
+  if (create && !id && isBlank(update) && !remove) return { create };
+  if (id && update && isBlank(create) && !remove) return { id, update };
+  if (id && remove && isBlank(create) && isBlank(update)) return { id, delete: true as const };
   throw new Refusal(
     'invalid_input',
     `The argument changes[${index}] is none of {create}, {id, update} and {id, delete: true}: make it one of them.`,

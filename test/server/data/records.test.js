@@ -23,6 +23,17 @@ test('changes apply all or none, past every rule, in one stage', async () => {
   expect(await app.refused('list_records', { collection: 'meun' })).toContain('menu, users');
 });
 
+test('a model may fill in every field of a change', async () => {
+  const app = await appWith(server);
+  const blanks = { id: '', create: {}, update: {}, delete: false };
+  const change = (...changes) =>
+    app.call('change_records', { collection: 'menu', changes: changes.map((one) => ({ ...blanks, ...one })) });
+  const { ids } = await change({ create: { name: 'Tea' } }, { create: { name: 'Bun' } });
+  await change({ id: ids[0], update: { name: 'Chai' } }, { id: ids[1], delete: true });
+  expect(names(await app.list())).toEqual(['Chai']);
+  await expect(change({ id: ids[0], update: { name: 'Tea' }, delete: true })).rejects.toThrow('is none of');
+});
+
 test('pages stay under 40,000 characters, and reach every record', async () => {
   const app = await appWith(server);
   const huge = [{ name: '"\u0001😀'.repeat(15_000), extra: Array(9000).fill('"') }, { name: 'x'.repeat(200_000) }];

@@ -21,6 +21,23 @@ test('the four forms apply in order, as one version', async () => {
   expect(await notesOf(project)).toEqual({ 'notes/A.txt': 'one $& $1', 'notes/empty.txt': '' });
 });
 
+test('a model may fill in every field, and send the list as JSON text', async () => {
+  const project = await server.owner.project();
+  const blanks = { content: '', encoding: 'utf8', find: '', replace: '', move_to: '', delete: false };
+  const changes = [
+    { path: 'notes/a.txt', content: 'one two' },
+    { path: 'notes/a.txt', find: ' two' },
+    { path: 'notes/a.txt', move_to: 'notes/b.txt' },
+    { path: 'notes/gone.txt', content: 'x' },
+    { path: 'notes/gone.txt', delete: true },
+  ].map((change) => ({ ...blanks, ...change }));
+  await project.call('change_files', { changes: JSON.stringify(changes), message: '["A list"]' });
+  expect(await notesOf(project)).toEqual({ 'notes/b.txt': 'one' });
+  expect((await project.call('list_versions')).versions[0].message).toBe('["A list"]');
+  expect(await project.refused('change_files', { changes: '[{"path": "a' })).toContain('must be a list');
+  expect(await project.refused('change_files', { changes: JSON.stringify(Array(501).fill(0)) })).toContain('500');
+});
+
 test('every spelling of a path is one file', async () => {
   const project = await server.owner.project();
   const spellings = ['./notes/é.txt', '/notes/é.txt', 'notes\\é.txt', ' notes//e\u0301.txt '];
@@ -69,7 +86,12 @@ describe('a refused change saves nothing of its call', () => {
     [{ path: 'notes/a.md', delete: true }, 'did you mean "notes/a.txt"'],
     [{ path: 'notes/a.txt' }, 'exactly one of'],
     [{ path: 'notes/a.txt', find: 'other' }, 'exactly one of'],
-    [{ path: 'notes/a.txt', content: '', delete: true }, 'exactly one of'],
+    [{ path: 'notes/a.txt', content: 'x', delete: true }, 'exactly one of'],
+    [{ path: 'notes/a.txt', content: 'x', find: 'other', replace: '' }, 'exactly one of'],
+    [{ path: 'notes/a.txt', content: 'x', find: '', replace: 'y' }, 'exactly one of'],
+    [{ path: 'notes/a.txt', content: '', find: '', replace: '', move_to: '', delete: false }, 'exactly one of'],
+    [{ path: 'notes', delete: true }, '"notes" is a folder: name each file'],
+    [{ path: '@/lib/a.ts', content: 'x' }, 'give the real one, such as "src/lib/a.ts"'],
     [{ path: 'notes/a.txt', find: '', replace: 'x' }, 'find is empty'],
     [{ path: 'notes/a.txt', find: 'absent', replace: 'x' }, 'matches nothing'],
     [{ path: 'notes/a.txt', find: 'same', replace: 'x' }, 'lines 1 and 3'],

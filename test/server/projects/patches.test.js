@@ -28,6 +28,15 @@ async function refused(before, change) {
   return sentence;
 }
 
+test('a large file, which is searched on another thread, gives the results and refusals of a small one', async () => {
+  const filler = '  let quiet = “é”;  \r\n'.repeat(30_000);
+  const before = `${filler}  say(“hi”);\r\n`;
+  const change = { find: 'say("hi");\n', replace: 'wave();\n' };
+  expect((await applied(before, change)) === `${filler}  wave();\r\n`).toBe(true);
+  expect(await refused(before, { find: 'say("ho");', replace: 'x' })).toContain('30001:   say(“hi”);');
+  expect(await refused(before, { content: 'let a;\n// ... rest unchanged\n' })).toContain('in place of code');
+});
+
 describe('find and replace', () => {
   test.each([
     ['CRLF and a mark', '\uFEFFa\r\nb\r\nc\r\n', 'a\nb', 'x\ny\nz', '\uFEFFx\r\ny\r\nz\r\nc\r\n'],
