@@ -8,6 +8,9 @@ const fillable = ['textbox', 'searchbox', 'spinbutton', 'combobox', 'slider'] as
 
 const timeout = 3000;
 
+const tickable = 'self::*[@type="checkbox" or @type="radio" or @role="checkbox" or @role="switch"]';
+const [ticks, clears] = [/^(true|on|yes|checked|1)$/i, /^(false|off|no|unchecked|0)$/i];
+
 /** From the surest reading of a name to the loosest. */
 function readings(page: Page, step: Step): Locator[] {
   const [name, roles] = 'click' in step ? [step.click, clickable] : [step.fill, fillable];
@@ -27,8 +30,12 @@ async function whatIsThere(page: Page, step: Step): Promise<string> {
 
 async function act(target: Locator, step: Step): Promise<unknown> {
   if ('click' in step) return target.click({ timeout, noWaitAfter: true });
-  const isSelect = (await target.locator('xpath=self::select').count()) > 0;
-  return isSelect ? target.selectOption(step.value, { timeout }) : target.fill(step.value, { timeout });
+  const is = async (kind: string) => (await target.locator(`xpath=${kind}`).count()) > 0;
+  const { value } = step;
+  if (await is('self::select')) return target.selectOption(value, { timeout });
+  const isYesOrNo = ticks.test(value) || clears.test(value);
+  if (isYesOrNo && (await is(tickable))) return target.setChecked(ticks.test(value), { timeout });
+  return target.fill(value, { timeout });
 }
 
 /** Resolves to why the step could not be taken, if so, as the end of a sentence that starts with the step. */

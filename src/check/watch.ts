@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
+import { isBackendRefusal } from '../backend/http/api.ts';
 import type { Frame } from '../core/problem.ts';
 import type { Gate } from './gate.ts';
 import { caughtMark } from './in-page.ts';
@@ -71,6 +72,7 @@ export async function watch(page: Page, gate: Gate) {
   });
   page.on('response', (response) => {
     if (response.status() < 400 || response.url().endsWith('/favicon.ico')) return;
+    if (isBackendRefusal(new URL(response.url()).pathname, response.status())) return;
     addConsoleError(`${response.url()} answered ${response.status()}.`);
   });
 

@@ -1,10 +1,12 @@
-import { createAppApi } from '../backend/http/api.ts';
+import { createAppApi, isBackendRefusal } from '../backend/http/api.ts';
 import type { Space } from '../backend/space.ts';
 import { openThrowaway } from '../backend/throwaway.ts';
 import { type Role, signInForCheck } from '../backend/users/users.ts';
 import { tokenKey } from '../core/backend.ts';
 import { createEvents } from '../store/events.ts';
 import { recordBlanker } from './record-blanking.ts';
+
+const mostRefusals = 20;
 
 /** What answers `/_api` during one visit. The preview's data is copied only once the page needs it. */
 export function backendForVisit(preview: Space | undefined) {
@@ -13,6 +15,7 @@ export function backendForVisit(preview: Space | undefined) {
   let blank = (text: string) => text;
   let closed = false;
   const answering = new Set<Promise<Response>>();
+  const refusals = new Set<string>();
 
   async function open(from: Space): Promise<Space> {
     const copy = await openThrowaway(from);
@@ -26,9 +29,23 @@ export function backendForVisit(preview: Space | undefined) {
     return opening;
   }
 
+  async function answerTo(request: Request): Promise<Response> {
+    const response = await api(await copy(), request, 'check');
+    const { pathname } = new URL(request.url);
+    if (isBackendRefusal(pathname, response.status) && refusals.size < mostRefusals) {
+      const { error } = (await response
+        .clone()
+        .json()
+        .catch(() => ({}))) as { error?: string };
+      refusals.add(`${request.method} ${pathname} answered ${response.status}. ${error ?? ''}`.trim());
+    }
+    return response;
+  }
+
   return {
+    refusals,
     handle(request: Request): Promise<Response> {
-      const answer = copy().then((space) => api(space, request, 'check'));
+      const answer = answerTo(request);
       answering.add(answer);
       return answer.finally(() => answering.delete(answer));
     },

@@ -27,7 +27,7 @@ export const viewers = ['visitor', 'user', 'admin'] as const;
 
 export type Viewer = (typeof viewers)[number];
 
-export type Inspection = Omit<Visit, 'faults'> & { problems: Problem[] };
+export type Inspection = Omit<Visit, 'faults'> & { problems: Problem[]; backendRefusals: string[] };
 
 const most = { problems: 10, consoleErrors: 20, message: 500, stepError: 2000, outline: 12_000 };
 
@@ -72,6 +72,7 @@ export async function inspect(
   return {
     problems: await Promise.all(visit.faults.slice(0, most.problems).map(locate)),
     consoleErrors: visit.consoleErrors.slice(0, most.consoleErrors).map(report),
+    backendRefusals: [...backend.refusals].map(report),
     finalPath: (visit.finalPath === request.path ? tidy : report)(visit.finalPath),
     notChecked: visit.notChecked && report(visit.notChecked),
     stepError: visit.stepError && tidy(visit.stepError, most.stepError),

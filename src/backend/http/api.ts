@@ -18,6 +18,10 @@ export type AppApi = (space: Space | undefined, request: Request, address: strin
 
 export const isApiPath = (pathname: string) => pathname === '/_api' || pathname.startsWith('/_api/');
 
+/** Such as a wrong password or a slot that is taken, which a working app meets every day. */
+export const isBackendRefusal = (pathname: string, status: number) =>
+  isApiPath(pathname) && status >= 400 && status < 500;
+
 const preflightHeaders = {
   ...apiHeaders,
   'access-control-allow-methods': 'GET, POST, PATCH, DELETE',

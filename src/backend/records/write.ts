@@ -7,13 +7,14 @@ import { batches } from '../../store/batches.ts';
 import { writeBlobs } from '../../store/blobs.ts';
 import type { Actor, Space } from '../space.ts';
 import { holdsExactly } from './filter.ts';
-import { type Column, columnOf } from './keys.ts';
+import { columnOf } from './keys.ts';
 import { prepare } from './prepare.ts';
 import { collectionOf } from './read.ts';
 import { noSuchRecord, readableBy, requireAccess, userIdOf } from './rules.ts';
 import { chargeGrowth, newStored, type Revision, refusePastQuota, saveRevisions } from './save.ts';
 import { findStored, type OpenSet, setsOf, withSet } from './sets.ts';
 import { type AppRecord, recordOf, type Stored, type Values, valueIn } from './stored.ts';
+import { taken } from './taken.ts';
 import { watchUnique } from './unique.ts';
 import { newValues, updatedValues, type Writer } from './values.ts';
 
@@ -83,11 +84,6 @@ async function refuseDangling(
   }
 }
 
-function taken(columns: Column[]): Refusal {
-  const names = columns.map(({ name }) => quote(name)).join(' and ');
-  return new Refusal('conflict', `Another record has the same ${names}: choose a different value.`);
-}
-
 /** All or none. Each change's record is returned as it left it, or as it was if deleted. */
 export async function changeRecords(
   space: Space,
@@ -111,7 +107,7 @@ export async function changeRecords(
         refuseOversized(step);
         await refuseDangling(space, open, writer, step);
         const clash = await clashOf(step);
-        if (clash) throw taken(clash);
+        if (clash) throw taken(clash, actor, step.after?.owner ?? null);
         if (step.after) current.set(step.after.id, step.after);
         else if (step.before) current.delete(step.before.id);
         steps.push(step);

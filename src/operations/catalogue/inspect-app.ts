@@ -8,21 +8,21 @@ import { type BuiltApp, inspect, viewers } from '../../hosting/inspect.ts';
 import { linkScreenshot } from '../../hosting/pictures.ts';
 import { buildOf } from '../../projects/sites.ts';
 import { filesOf, resolveVersion } from '../../projects/versions.ts';
-import { fields, filledText, projectId, text, version } from '../arguments.ts';
+import { fields, projectId, text, typedText, version } from '../arguments.ts';
 import { ownProject } from '../lookup.ts';
 import { type Context, defineOperation, picture } from '../operation.ts';
 import { fitting } from '../paging.ts';
 import { problem } from '../project-view.ts';
 
 const step = fields({
-  click: filledText(200).optional().describe('The visible text or label of what to click.'),
-  fill: filledText(200).optional().describe('The label or placeholder of a field.'),
-  value: text(2000).optional().describe('What to type or choose, with fill.'),
+  click: text(200).optional().describe('The visible text or label of what to click.'),
+  fill: text(200).optional().describe('The label or placeholder of a field.'),
+  value: typedText(2000).optional().describe('What to type or choose, with fill; true or false for a checkbox.'),
 });
 
 function readStep({ click, fill, value }: z.output<typeof step>, index: number): Step {
-  if (click !== undefined && fill === undefined && !value) return { click };
-  if (click === undefined && fill !== undefined && value !== undefined) return { fill, value };
+  if (click?.trim() && !fill && !value) return { click };
+  if (!click && fill?.trim() && value !== undefined) return { fill, value };
   throw new Refusal('invalid_input', `Step ${index + 1} is unclear: give it click alone, or fill with value.`);
 }
 
@@ -49,7 +49,7 @@ export default defineOperation({
   name: 'inspect_app',
   title: 'Look at an app',
   description:
-    'Loads a page of the app in a real browser with no network, takes the given steps, and reports crashes at their source lines, a blank page, console errors and what the page shows, as text and a screenshot. It works on a copy of the preview data, so nothing done in the page is kept.',
+    'Loads a page of the app in a real browser with no network, takes the given steps, and reports crashes at their source lines, a blank page, console errors and what the page shows, as text and a screenshot. backendRefusals lists the requests that the backend turned down, which is no fault where the page expects and handles that. It works on a copy of the preview data, so nothing done in the page is kept.',
   route: 'POST /projects/{project_id}/inspection',
   hints: { readOnly: true },
   input: {
@@ -63,6 +63,10 @@ export default defineOperation({
   output: {
     problems: z.array(problem).describe('Uncaught errors, a blank page or a hang.'),
     consoleErrors: z.array(z.string()),
+    backendRefusals: z
+      .array(z.string())
+      .optional()
+      .describe('Requests that the backend turned down, each with its reason. One that the page handles is no fault.'),
     finalPath: z.string(),
     notChecked: z.string().optional().describe('Present when the page redirected, or needs the network.'),
     stepError: z.string().optional().describe('Present when a step could not be taken; later ones were left out.'),
@@ -87,10 +91,11 @@ export default defineOperation({
     );
     if ('notRun' in seen) throw new Refusal('unavailable', `The app was not inspected. ${seen.notRun}`);
 
-    const { picture: image, problems, consoleErrors, outline = '', ...rest } = seen;
+    const { picture: image, problems, consoleErrors, backendRefusals, outline = '', ...rest } = seen;
     return {
       problems: fitting(problems, 4000),
       consoleErrors: fitting(consoleErrors, 4000),
+      ...(backendRefusals.length > 0 && { backendRefusals: fitting(backendRefusals, 1500) }),
       ...rest,
       outline,
       ...(image && { screenshotUrl: await linkScreenshot(context, image), [picture]: image }),

@@ -53,6 +53,53 @@ test('inspect_app signs in, shows the preview’s data under that version’s ru
   expect(await project.refused('inspect_app', { version: 1, as: 'user' })).toContain('no backend.json');
 }, 90_000);
 
+test('what the backend refuses is no console error, and is a problem only if the page does not handle it', async () => {
+  const project = await server.owner.project();
+  const fields = { tableNumber: { type: 'text', unique: true }, day: { type: 'text' }, room_id: { type: 'text' } };
+  const indexes = [
+    ['day', 'room_id'],
+    ['owner', 'day'],
+  ].map((fields) => ({ fields, unique: true }));
+  const seed = [{ tableNumber: '4', day: 'Friday', room_id: 'a' }];
+  await project.write({
+    'backend.json': JSON.stringify({ collections: { seats: { fields, indexes, seed } } }),
+    'src/App.tsx': `import { useState } from 'react';
+import { createRecord } from '@/lib/backend';
+export default function App() {
+  const [said, setSaid] = useState([]);
+  async function book() {
+    for (const seat of [{ tableNumber: '4' }, { day: 'Friday', room_id: 'a' }, { day: 'Monday' }, { day: 'Monday' }])
+      await createRecord('seats', seat).catch(({ message }) => setSaid((all) => [...all, message]));
+  }
+  return <main><img src="/gone.png" alt="Hall" /><input aria-label="Guests" type="number" /><input aria-label="Window" type="checkbox" />
+    <button onClick={book}>Book</button><button onClick={() => createRecord('sets', {})}>Slip</button><p>{said.join(' ')}</p></main>;
+}`,
+  });
+  const steps = [
+    { fill: 'Guests', value: 4, click: '' },
+    { fill: 'Window', value: true },
+    { click: 'Book', fill: '', value: '' },
+  ];
+  const handled = await project.call('inspect_app', { as: 'user', steps });
+  const sentences = [
+    'That table number is already taken: choose another.',
+    'That combination of day and room is already taken: choose another.',
+    'You already have one for that day, and cannot have a second.',
+  ];
+  expect(handled).toMatchObject({
+    problems: [],
+    consoleErrors: ['/gone.png answered 404.'],
+    backendRefusals: sentences.map((sentence) => `POST /_api/data/seats answered 409. ${sentence}`),
+  });
+  expect(handled.outline).toContain(sentences.join(' '));
+  expect(handled.outline).toMatch(/"Guests": "4".*"Window" \[checked\]/s);
+
+  const unhandled = await project.call('inspect_app', { as: 'user', steps: [{ click: 'Slip' }] });
+  expect(unhandled.problems).toMatchObject([{ message: expect.stringMatching(/BackendError: .*"sets"/) }]);
+  const asOwner = { collection: 'seats', stage: 'preview', changes: [{ create: { tableNumber: '4' } }] };
+  expect(await project.refused('change_records', asOwner)).toContain('the same "tableNumber"');
+}, 90_000);
+
 test('a pass is not remembered across rules, and publishing sees an admin’s crash', async () => {
   const project = await projectWith(
     page("if (user?.role === 'admin') throw new Error('No till');"),

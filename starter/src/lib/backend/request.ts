@@ -5,6 +5,7 @@ export class BackendError extends Error {
 
   constructor(message: string, code: string, status: number) {
     super(message);
+    this.name = 'BackendError';
     this.code = code;
     this.status = status;
   }
