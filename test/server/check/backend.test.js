@@ -100,6 +100,27 @@ export default function App() {
   expect(await project.refused('change_records', asOwner)).toContain('the same "tableNumber"');
 }, 90_000);
 
+test('a refusal shows the editing model no record’s text and no .env value, not even one that it cuts short', async () => {
+  const project = await projectWith(page(), rules({ read: 'anyone' }));
+  const token = Array.from({ length: 30 }, (_, at) => `rye${at}q`).join('.');
+  await project.write({ '.env': `VITE_TOKEN=${token}\n` });
+  const asking = page(`useEffect(() => {
+    const token = import.meta.env.VITE_TOKEN;
+    for (const limit of [token, 'Bearer ' + token, notes[0].title]) ask('data/notes?' + new URLSearchParams({ limit }));
+  }, []);`);
+  const { requests } = await editWith(server, project, [
+    writing('src/App.tsx', asking),
+    { calls: [{ name: 'inspect_app' }] },
+    { text: 'Done.' },
+  ]);
+  const { backendRefusals } = JSON.parse(requests[2].toolResults.at(-1).text);
+  expect(backendRefusals.map((refusal) => refusal.split('"')[1]).sort()).toEqual([
+    '<hidden>…',
+    '<record text>',
+    'Bearer <hidden>…',
+  ]);
+}, 90_000);
+
 test('a pass is not remembered across rules, and publishing sees an admin’s crash', async () => {
   const project = await projectWith(
     page("if (user?.role === 'admin') throw new Error('No till');"),
