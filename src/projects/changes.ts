@@ -114,7 +114,9 @@ export function usedBy(tree: Tree, contents: Contents): Contents {
 function withoutBlanks(change: Change): Change {
   const { content, find, replace, ...rest } = change;
   if (!(content || find || rest.move_to || rest.delete)) return change;
-  return { ...rest, ...(content && { content }), ...((find || replace) && { find, replace }) };
+  // An empty find with no replace is no such filling: the content beside it may be only a piece of the file.
+  const isPairBlank = find === '' && replace === '';
+  return { ...rest, ...(content && { content }), ...(!isPairBlank && { find, replace }) };
 }
 
 function requireOneForm(change: Change): void {

@@ -89,6 +89,7 @@ describe('a refused change saves nothing of its call', () => {
     [{ path: 'notes/a.txt', content: 'x', delete: true }, 'exactly one of'],
     [{ path: 'notes/a.txt', content: 'x', find: 'other', replace: '' }, 'exactly one of'],
     [{ path: 'notes/a.txt', content: 'x', find: '', replace: 'y' }, 'exactly one of'],
+    [{ path: 'notes/a.txt', content: 'x', find: '' }, 'exactly one of'],
     [{ path: 'notes/a.txt', content: '', find: '', replace: '', move_to: '', delete: false }, 'exactly one of'],
     [{ path: 'notes', delete: true }, '"notes" is a folder: name each file'],
     [{ path: '@/lib/a.ts', content: 'x' }, 'give the real one, such as "src/lib/a.ts"'],
