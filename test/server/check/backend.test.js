@@ -103,9 +103,10 @@ export default function App() {
 test('a refusal shows the editing model no record’s text and no .env value, not even one that it cuts short', async () => {
   const project = await projectWith(page(), rules({ read: 'anyone' }));
   const token = Array.from({ length: 30 }, (_, at) => `rye${at}q`).join('.');
-  await project.write({ '.env': `VITE_TOKEN=${token}\n` });
+  await project.write({ '.env': `VITE_TOKEN=${token}\nVITE_SHOP=https://shop.example.com\n` });
   const asking = page(`useEffect(() => {
     const token = import.meta.env.VITE_TOKEN;
+    console.error(token.slice(0, 40) + '…' + token.slice(-40) + ' at https://…');
     for (const limit of [token, 'Bearer ' + token, notes[0].title]) ask('data/notes?' + new URLSearchParams({ limit }));
   }, []);`);
   const { requests } = await editWith(server, project, [
@@ -113,7 +114,8 @@ test('a refusal shows the editing model no record’s text and no .env value, no
     { calls: [{ name: 'inspect_app' }] },
     { text: 'Done.' },
   ]);
-  const { backendRefusals } = JSON.parse(requests[2].toolResults.at(-1).text);
+  const { backendRefusals, consoleErrors } = JSON.parse(requests[2].toolResults.at(-1).text);
+  expect(consoleErrors).toEqual(['<hidden>…<hidden> at https://…']);
   expect(backendRefusals.map((refusal) => refusal.split('"')[1]).sort()).toEqual([
     '<hidden>…',
     '<record text>',
