@@ -19,8 +19,9 @@ const change = fields({
 const isBlank = (values = {}) => Object.keys(values).length === 0;
 
 function readChange({ create, id, update, delete: remove }: z.output<typeof change>, index: number) {
-  if (create && !id && isBlank(update) && !remove) return { create };
-  if (id && update && isBlank(create) && !remove) return { id, update };
+  const isUndecided = create && update && isBlank(create) && isBlank(update);
+  if (create && !id && isBlank(update) && !remove && !isUndecided) return { create };
+  if (id && update && isBlank(create) && !remove && !isUndecided) return { id, update };
   if (id && remove && isBlank(create) && isBlank(update)) return { id, delete: true as const };
   throw new Refusal(
     'invalid_input',

@@ -32,6 +32,7 @@ test('a model may fill in every field of a change', async () => {
   await change({ id: ids[0], update: { name: 'Chai' } }, { id: ids[1], delete: true });
   expect(names(await app.list())).toEqual(['Chai']);
   await expect(change({ id: ids[0], update: { name: 'Tea' }, delete: true })).rejects.toThrow('is none of');
+  for (const nothing of [{}, { id: ids[0] }]) await expect(change(nothing)).rejects.toThrow('is none of');
 });
 
 test('pages stay under 40,000 characters, and reach every record', async () => {
