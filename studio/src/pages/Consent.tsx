@@ -20,7 +20,9 @@ interface Asked {
 
 const powers = [
   { text: 'See your apps, their code and their history', writes: false },
+  { text: 'See their records, uploads and users’ emails', writes: false },
   { text: 'Make, change and delete apps', writes: true },
+  { text: 'Change and delete records, and manage users', writes: true },
   { text: 'Publish apps, and take them down', writes: true },
 ];
 

@@ -33,6 +33,11 @@ test('a person denies, allows reading only, and disconnects; markup in the name 
 
   await page.goto(location.href);
   await page.getByLabel('Read only').check();
+  // Visitors' data is the most private thing that an assistant gets, and reading it needs no more than this.
+  expect(await page.getByRole('listitem').filter({ hasText: 'records' }).allTextContents()).toEqual([
+    expect.stringMatching(/^\s*See .*users/),
+    expect.stringMatching(/Not: Change .*users/),
+  ]);
   const { code } = await answer('Allow');
   const { json: tokens } = await assistant.token({
     grant_type: 'authorization_code',
