@@ -41,8 +41,12 @@ export function SignIn() {
           : `Your apps at ${location.host}.`
       }
       footer={
-        !joining &&
-        `${signup === 'open' ? 'Lost your password?' : 'Lost your password, or new here?'} Ask the owner of this server for a link.`
+        !joining && (
+          <>
+            {signup === 'open' ? 'Lost your password?' : 'Lost your password, or new here?'} Ask the owner of this
+            server for a link. If that is you, run <code className="whitespace-nowrap">setherion password-link</code>.
+          </>
+        )
       }
     >
       <Form

@@ -80,6 +80,8 @@ test('the owner goes from the set-up link through keys, an invitation and passwo
 
   await button(page, 'Sign out').click();
   await heading(page, 'Sign in');
+  // The owner has nobody to ask.
+  expect(await page.getByText('Lost your password').textContent()).toContain('setherion password-link');
   await page.goto('/people');
   await submit(page, owner);
   await page.getByRole('alert').waitFor();

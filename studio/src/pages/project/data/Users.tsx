@@ -59,7 +59,7 @@ export function Users({ place }: { place: Place }) {
           reveal={revealLink}
         >
           <EmailField autoComplete="off" />
-          <CheckboxField label="Admin" name="admin" hint="An admin passes every access rule but nobody." />
+          <CheckboxField label="Admin" name="admin" hint="An admin passes every access rule except “nobody”." />
         </ActionDialog>
       </Toolbar>
       <PagedTable
