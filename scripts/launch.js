@@ -4,6 +4,7 @@ import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
+import { nodeIsTooOld, refuseOldNode } from '../bin/node-version.js';
 import { describeSources, lockFile, once, root } from './stamps.js';
 
 const [task, ...args] = process.argv.slice(2);
@@ -43,7 +44,7 @@ function stop(sentence) {
 
 /** Node 24's path: this one, or conda-forge's in an ignored folder. */
 async function findNode() {
-  if (Number.parseInt(process.versions.node, 10) >= 24) return process.execPath;
+  if (!nodeIsTooOld) return process.execPath;
   const folder = join(root, '.runtime');
   const node = join(folder, process.platform === 'win32' ? 'node.exe' : 'bin/node');
   if (existsSync(node)) return node;
@@ -64,7 +65,7 @@ async function findNode() {
     console.error(`Getting Node 24 with ${tool}, since this is Node ${process.versions.node}.`);
     if ((await run(tool, create, { stdio: toStandardError })) === 0) return node;
   }
-  stop(`Setherion needs Node 24, and this is Node ${process.versions.node}: install it from https://nodejs.org.`);
+  refuseOldNode();
 }
 
 const node = await findNode();

@@ -34,6 +34,14 @@ test("the README's first command takes a fresh clone to a server, which ends whe
   expect(readdirSync(join(setherion.cwd, 'relative'))).toContain('setherion.db');
 });
 
+test.for(['scripts/build.js', 'bin/setherion.js'])('on an older Node, %s says so in one sentence', async (script) => {
+  const asNode20 = `data:text/javascript,Object.defineProperty(process.versions, 'node', { value: '20.19.0' })`;
+  await expect(run(clone, process.execPath, '--import', asNode20, script)).rejects.toMatchObject({
+    code: 1,
+    stderr: 'Setherion needs Node 24, and this is Node 20.19.0: install it from https://nodejs.org.\n',
+  });
+});
+
 /** Each turns the clone into something for `npm install`. */
 const sources = {
   async 'a packed file'() {
