@@ -7,7 +7,7 @@ import { createChecker } from '../check/checker.ts';
 import { findBrowser } from '../check/find-browser.ts';
 import { createAddresses } from '../core/addresses.ts';
 import { describeProblem } from '../core/problem.ts';
-import type { Settings } from '../core/settings.ts';
+import { type Environment, readSettings, type Settings } from '../core/settings.ts';
 import { chosenModel } from '../edits/model-choice.ts';
 import { reachWarning } from '../hosting/reach.ts';
 import { readTemplate } from '../projects/templates.ts';
@@ -15,6 +15,7 @@ import { listen } from '../server/listen.ts';
 import { formatVersion } from '../store/migrate.ts';
 import { openStore } from '../store/store.ts';
 import { checkProxy } from './doctor-proxy.ts';
+import { checkSettings } from './doctor-settings.ts';
 import { describeModel } from './model.ts';
 
 /** `note` is worth knowing, and Setherion runs regardless. A check that throws has found something to fix. */
@@ -118,7 +119,7 @@ async function isSetherion(host: string, port: number): Promise<boolean> {
   );
 }
 
-export async function doctor(readSettings: () => Settings): Promise<void> {
+export async function doctor(environment: () => Environment): Promise<void> {
   const print = (verdict: string, name: string, sentence: string) =>
     console.log(`${verdict.padEnd(6)}${name.padEnd(11)}${sentence}`);
 
@@ -137,11 +138,12 @@ export async function doctor(readSettings: () => Settings): Promise<void> {
   }
 
   print('ok', 'Node', process.version);
-  if (!(await report('Settings', async () => readSettings() && { ok: 'Every setting is valid.' }))) return;
+  if (!(await report('Settings', async () => checkSettings(environment())))) return;
+  const settings = readSettings(environment());
   let storageWorks = true;
   for (const [name, check] of Object.entries(checks)) {
     if (!storageWorks && needStorage.has(name)) continue;
-    const passed = await report(name, () => check(readSettings()));
+    const passed = await report(name, () => check(settings));
     if (name === 'Storage') storageWorks = passed;
   }
 }

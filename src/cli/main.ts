@@ -5,7 +5,8 @@ import { loadEnvironment, readSettings } from '../core/settings.ts';
 import type { PushFlags } from './client/push.ts';
 import type { KeyFlags } from './key.ts';
 
-const settings = () => readSettings(loadEnvironment(process.cwd()));
+const environment = () => loadEnvironment(process.cwd());
+const settings = () => readSettings(environment());
 
 // Each command loads its own code, so that none pays for another's.
 const program = new Command('setherion')
@@ -79,7 +80,7 @@ program
 program
   .command('doctor')
   .description('check the settings and the machine, and say what to fix')
-  .action(async () => (await import('./doctor.ts')).doctor(settings));
+  .action(async () => (await import('./doctor.ts')).doctor(environment));
 
 try {
   const words = process.argv.slice(2);

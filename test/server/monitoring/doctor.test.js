@@ -35,6 +35,14 @@ test('doctor notices a proxy that the settings leave out', async () => {
   expect((await checkProxy({ ...settings, proxies: 1 }, false)).note).toContain('was not tried');
 });
 
+test('doctor notes a misspelt setting, and does not show its value', async () => {
+  const { run } = await commandLine();
+  const env = { SETHERION_DATABSE_URL: 'postgres://ada:hunter2@localhost/apps', SETHERION_API_KEY: 'sth_unused' };
+  const { stdout } = await run(['doctor'], env);
+  expect(stdout).toMatch(/^note +Settings +SETHERION_DATABSE_URL is not a setting, .* is SETHERION_DATABASE_URL\.$/m);
+  expect(stdout).not.toMatch(/hunter2|API_KEY/);
+});
+
 if (process.env.TEST_ENGINE === 'postgres') {
   test('doctor refuses a Postgres that could lose acknowledged writes', async () => {
     const { run, installation } = await commandLine();
