@@ -8,6 +8,11 @@ import type { KeyFlags } from './key.ts';
 const environment = () => loadEnvironment(process.cwd());
 const settings = () => readSettings(environment());
 
+// A reader such as `head` may leave early. The command still finishes its work.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
 // Each command loads its own code, so that none pays for another's.
 const program = new Command('setherion')
   .description('A self-hosted AI app builder. Settings are SETHERION_* variables, or a .env file.')

@@ -1,8 +1,10 @@
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { checkProxy } from '../../../src/cli/doctor-proxy.ts';
 import { readSettings } from '../../../src/core/settings.ts';
+import { checkout } from '../../support/manual.js';
 import { commandLine } from '../../support/process.js';
 import { startSetherion } from '../../support/server.js';
 
@@ -41,6 +43,12 @@ test('doctor notes a misspelt setting, and does not show its value', async () =>
   const { stdout } = await run(['doctor'], env);
   expect(stdout).toMatch(/^note +Settings +SETHERION_DATABSE_URL is not a setting, .* is SETHERION_DATABASE_URL\.$/m);
   expect(stdout).not.toMatch(/hunter2|API_KEY/);
+});
+
+test('doctor ends quietly when its reader has left, as head does', async () => {
+  const intoHead = ['bash', '-o', 'pipefail', '-c', '"$@" | head -n 1', 'bash'];
+  const { run } = await commandLine({ command: [...intoHead, process.execPath, join(checkout, 'src/cli/main.ts')] });
+  expect(await run(['doctor'], { SETHERION_PORT: '0' })).toMatchObject({ code: 0, stderr: '' });
 });
 
 if (process.env.TEST_ENGINE === 'postgres') {
