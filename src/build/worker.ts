@@ -12,7 +12,8 @@ const reads = new Map<number, (contents: Contents) => void>();
 let lastRead = 0;
 let tidying: Promise<void> | undefined;
 
-const send = (message: FromWorker) => process.send?.(message);
+// With a callback, a message to a server that has gone is no crash. The worker ends at the disconnect.
+const send = (message: FromWorker) => process.send?.(message, () => {});
 
 const read: ReadContents = (hashes) =>
   new Promise((resolve) => {

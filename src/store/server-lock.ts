@@ -17,7 +17,7 @@ export function claimFolder(folder: string): () => void {
     if (!isBusy(error)) throw error;
     throw new Refusal(
       'unavailable',
-      `Another Setherion server is using the data folder ${folder}: stop it, set SETHERION_DATA_DIR to another folder, or run several nodes on Postgres.`,
+      `Another Setherion server is using the data folder ${folder}: stop it first, or set SETHERION_DATA_DIR to another folder.`,
     );
   }
   return () => {

@@ -36,6 +36,12 @@ export function connect(folder: string) {
   function unreachable(error: Error): never {
     const cause = error.cause as NodeJS.ErrnoException | undefined;
     const why = cause?.code ?? cause?.message ?? error.message;
+    if (why === 'unexpected redirect') {
+      throw new Refusal(
+        'unavailable',
+        `${url} redirects elsewhere: set SETHERION_URL to the final address, with its https and any www.`,
+      );
+    }
     throw new Refusal(
       'unavailable',
       `Setherion does not answer at ${url} (${why}): start it, or correct SETHERION_URL.`,

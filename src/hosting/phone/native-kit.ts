@@ -9,7 +9,8 @@ import { iconsFor } from './icons.ts';
 import { identityOf, shortNameOf, tidyName } from './identity.ts';
 import { nativeSteps } from './steps.ts';
 
-const capacitorVersion = '^9.1.0';
+/** Its packages are not always released together, and `cap sync` warns unless their minor versions agree. */
+const capacitorVersion = '~9.1.0';
 
 /** The names and sizes from which @capacitor/assets makes each platform's own. */
 const wantedIcons = {
