@@ -118,7 +118,9 @@ test('a redirect is named, and not followed', async () => {
   await once(proxy.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => proxy.close());
   const env = { SETHERION_URL: `http://127.0.0.1:${proxy.address().port}` };
-  expect(await run(['push', writeFiles(cwd, site)], env)).toMatchObject(refusal('set SETHERION_URL to the final address'));
+  expect(await run(['push', writeFiles(cwd, site)], env)).toMatchObject(
+    refusal('set SETHERION_URL to the final address'),
+  );
   expect(paths).toEqual([expect.stringContaining('/api/v1/imports')]);
 });
 
