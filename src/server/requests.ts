@@ -33,23 +33,25 @@ export const logRequest: Observer = ({ id, ...request }) => {
   if (request.area !== 'probe' || request.status >= 500) log.info({ requestId: id, ...request }, 'request');
 };
 
-const contexts = new WeakMap<ServerResponse, RequestContext>();
+/** Kept on the response: in a WeakMap, each would outlive the quick collections, at a fifth of a short call's time. */
+const context = Symbol('context');
+type Identified = ServerResponse & { [context]?: RequestContext };
 
 /** Answers a request under an id, which is never the caller's own. */
-export function identified<T>(outgoing: ServerResponse, answer: () => T, forApp = false): T {
+export function identified<T>(outgoing: Identified, answer: () => T, forApp = false): T {
   const request: RequestContext = { id: randomUUID(), outgoing, forApp };
-  contexts.set(outgoing, request);
+  outgoing[context] = request;
   outgoing.setHeader('x-request-id', request.id);
   return requestContext.run(request, answer);
 }
 
 /** Tells the observers how each request ended. */
 export function watchRequests(listener: RequestListener, observers: Observer[]): RequestListener {
-  return (incoming, outgoing) => {
+  return (incoming, outgoing: Identified) => {
     if (observers.length > 0) {
       const start = performance.now();
       outgoing.on('close', () => {
-        const request = contexts.get(outgoing);
+        const request = outgoing[context];
         const answered = {
           id: request?.id,
           method: incoming.method,
