@@ -21,9 +21,9 @@ const mostInstalls = 8;
 
 /**
  * A worker never gives memory back, so one that has grown is ended in a pause. The next build then starts with empty
- * caches, which the count of jobs keeps rare for an app that is large by itself.
+ * caches, which the count of jobs keeps rare for an app that is large by itself. One usual app takes 150 MB.
  */
-const retirement = { bytes: 280 * 2 ** 20, jobs: 100, pauseMilliseconds: 10_000 };
+const retirement = { bytes: 200 * 2 ** 20, jobs: 100, pauseMilliseconds: 10_000 };
 
 const workerFile = join(import.meta.dirname, `worker${extname(import.meta.filename)}`);
 
