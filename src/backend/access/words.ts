@@ -1,5 +1,5 @@
 import { type AccessRule, type Action, actions, type Collection, type Definition } from '../../core/backend.ts';
-import { clip } from '../../core/text.ts';
+import { clip, listed } from '../../core/text.ts';
 import type { Space } from '../space.ts';
 import { hasAdmin } from '../users/users.ts';
 
@@ -10,8 +10,6 @@ const callers: Record<AccessRule, string> = {
   admin: 'only admins',
   nobody: 'nobody',
 };
-
-const listed = (words: string[]) => new Intl.ListFormat('en-GB').format(words);
 
 /** Whoever creates a record is its owner, so there `owner` lets in every user. */
 export function ruleFor(access: Collection['access'], action: Action): AccessRule {

@@ -1,5 +1,5 @@
 import { Refusal } from '../../core/refusal.ts';
-import { quote } from '../../core/text.ts';
+import { listed, quote } from '../../core/text.ts';
 import type { Actor } from '../space.ts';
 import type { Column } from './keys.ts';
 import { userIdOf } from './rules.ts';
@@ -11,8 +11,6 @@ const inWords = (name: string) =>
     .replaceAll('_', ' ')
     .toLowerCase()
     .replace(/ id$/, '');
-
-const listed = (names: string[]) => new Intl.ListFormat('en-GB').format(names);
 
 function sentenceFor(names: string[], actor: Actor, owner: string | null): string {
   if (actor.kind === 'project-owner') {

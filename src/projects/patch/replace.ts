@@ -1,5 +1,5 @@
 import { Refusal } from '../../core/refusal.ts';
-import { quote } from '../../core/text.ts';
+import { listed, quote } from '../../core/text.ts';
 import { refuseElision } from './elision.ts';
 import { lineEndNear, lineEnds } from './lines.ts';
 import { locate, mostMatchesListed, type Splice } from './locate.ts';
@@ -18,10 +18,9 @@ export function replaceOnce(path: string, file: string, givenFind: string, given
   const forms = searchedForms(text);
   const { lineNumbers, splice } = locate(forms, find, replacement);
   if (lineNumbers.length > 1) {
-    const listed = lineNumbers.map((line, index) => (index < mostMatchesListed ? String(line) : 'more'));
-    const lines = new Intl.ListFormat('en-GB').format(new Set(listed));
-    const where = new Set(listed).size === 1 ? 'line' : 'lines';
-    throw refuse(`find matches more than once, on ${where} ${lines}: add the text around the one you mean.`);
+    const lines = new Set(lineNumbers.map((line, index) => (index < mostMatchesListed ? String(line) : 'more')));
+    const where = lines.size === 1 ? 'line' : 'lines';
+    throw refuse(`find matches more than once, on ${where} ${listed(lines)}: add the text around the one you mean.`);
   }
   if (!splice) throw refuse(explainMiss(forms, find, replacement));
 
